@@ -1,7 +1,8 @@
 """What each release left behind, in a folder named after its commit.
 
 `stock.json` is what `stock.py` printed there. `handout.tar.xz` is its handout with the key
-"spring", after `start --no-lab` and a small sweep saved as `my-work/labs/sweep.csv`.
+"spring", after `start --no-lab` and a small sweep saved as `my-work/labs/sweep.csv`. In that
+of e28f1ec, lesson 01 was then run in JupyterLab: one wrong first choice, and one passed exercise.
 """
 
 import json

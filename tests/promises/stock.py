@@ -27,9 +27,23 @@ DOCUMENTED = [
     "utils.widgets.style.panels",
     "utils.widgets.lettering.stamp",
     "utils.widgets.progress.progress",
+    "utils.teaching.exercise.Exercise",
+    "utils.teaching.exercise.Mistake",
+    "utils.teaching.explorer.Explorer",
+    "utils.teaching.explorer.picture",
+    "utils.teaching.hand_in.HandIn",
+    "utils.teaching.lettering.stamp",
+    "utils.teaching.marks.Marks",
+    "utils.teaching.prediction.Prediction",
+    "utils.teaching.record.read_records",
+    "utils.teaching.step.OpenStep",
+    "utils.teaching.step.Step",
+    "utils.teaching.style.panels",
+    "utils.teaching.summary.Summary",
     "utils.identity.personal_seed",
     "utils.recovery.recipes.plan",
 ]
+PACKAGES = ("utils", "potts_course")
 STUDENTS = [("example", ""), ("ab123", "spring"), (" Zoë  M ", "été 26")]
 
 
@@ -42,12 +56,12 @@ def code_of(notebook):
 
 
 def names_used(pieces):
-    """Yield the dotted name of all that the code reaches by importing from `utils`."""
+    """Yield the dotted name of all that the code reaches by importing from the course."""
     nodes = [node for piece in pieces for node in ast.walk(ast.parse(piece))]
     imported = {
         alias.asname or alias.name: f"{node.module}.{alias.name}"
         for node in nodes
-        if isinstance(node, ast.ImportFrom) and node.module.partition(".")[0] == "utils"
+        if isinstance(node, ast.ImportFrom) and node.module.partition(".")[0] in PACKAGES
         for alias in node.names
     }
     yield from imported.values()
@@ -60,7 +74,7 @@ def names_used(pieces):
 
 def parameters(thing):
     """Return a signature as words: `a`, `b=` if it has a default, and `*` before keywords."""
-    if not callable(thing) or not getattr(thing, "__module__", "").startswith("utils"):
+    if not callable(thing) or not str(getattr(thing, "__module__", "")).startswith(PACKAGES):
         return None
     try:
         listed = inspect.signature(thing).parameters.values()

@@ -1,11 +1,13 @@
 """A program or notebook that was written against a release keeps working."""
 
 import pkgutil
+from importlib import import_module
 
 import pytest
 
 from tests.promises import stock as now
 from tests.promises.releases import RELEASES, stock
+from utils._moved import MOVED
 
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 
@@ -46,6 +48,12 @@ def test_every_name_of_its_notebooks_and_manual_takes_the_arguments_that_it_took
 def test_a_changed_signature_would_be_noticed(release, signature):
     assert stock(release)["names"]["utils.potts.sample"] == "model count * seed"
     assert broken("utils.potts.sample", signature)
+
+
+@pytest.mark.parametrize("old", [*MOVED, "utils.widgets.style", "utils.exercises.missing_spin"])
+def test_an_old_path_gives_the_very_module_and_no_second_copy(release, old):
+    module = import_module(old)
+    assert module.__name__ != old and module is import_module(module.__name__)
 
 
 def test_every_command_takes_the_flags_that_it_took(release):

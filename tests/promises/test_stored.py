@@ -6,6 +6,7 @@ import pytest
 
 from potts_course.cli import main
 from potts_course.material import student_files
+from potts_course.teaching.record import Check, read_records
 from potts_course.workspace.carry import NOTE
 from tests.notebooks import reading
 from tests.promises.releases import RELEASES, unpack
@@ -40,7 +41,8 @@ def test_a_work_folder_is_untouched_and_its_answers_reach_the_corrected_copies(h
     work = handout / "my-work"
     answers = {path: answer_everything(path) for path in work.rglob("*.ipynb")}
     before = contents(work)
-    del before[work / ".potts-course.json"]
+    for the_courses_own in (".potts-course.json", "my-progress.md"):
+        before.pop(work / the_courses_own, None)
     assert main(["start", str(work), "--no-lab"]) == 0
     assert capsys.readouterr().out.count(".ipynb has been corrected") == len(answers)
     assert main(["start", str(work), "--no-lab", "--updates"]) == 0
@@ -53,6 +55,15 @@ def test_a_work_folder_is_untouched_and_its_answers_reach_the_corrected_copies(h
         assert set(theirs) <= set(cells), path.name
         typed = [source for _, source in cells if source.startswith("student_id =")]
         assert not typed or "ab123" in typed[-1], "a later cell undoes the student's id"
+
+
+def test_a_record_that_jupyterlab_saved_is_read_whole(tmp_path):
+    work = unpack(RELEASES[1], tmp_path) / "my-work"
+    record = read_records(reading.read(work / "course/01_missing_spin.ipynb"))["missing_spin"]
+    assert {name: (c.option, c.right) for name, c in record.choices.items()} == {
+        "both_ends_up": ("1/2", False)
+    }
+    assert record.checks == {"five_neighbours": Check(passed=True, latest="correct")}
 
 
 def test_a_sweep_is_read_whole_and_carried_on(handout):
