@@ -1,1 +1,1 @@
-"""The `potts-course` command: all that students and instructors run outside a notebook."""
+"""All that teaches the mathematics of `utils`: questions, figures, and the command."""

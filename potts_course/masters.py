@@ -8,7 +8,7 @@ from textwrap import dedent, indent
 
 from nbformat import NotebookNode, from_dict
 
-from utils.teaching.marks import BLANK_ANSWER
+from potts_course.teaching.marks import BLANK_ANSWER
 
 SOLUTION, HIDDEN, SCHEME = "SOLUTION", "HIDDEN TESTS", "MARK SCHEME"
 TEXT_STUB = BLANK_ANSWER

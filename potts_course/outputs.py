@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from utils.teaching.card import answered_card
-from utils.teaching.record import ASK, KEY, read_records
+from potts_course.teaching.card import answered_card
+from potts_course.teaching.record import ASK, KEY, read_records
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 # The extension's plugin.js knows the course's notebooks by the same line.

@@ -1,4 +1,4 @@
-"""What the lessons of potts-course share. docs/reference.md lists the public names."""
+"""The mathematics of potts-course: arrays in, arrays out. docs/reference.md lists its names."""
 
 from . import _moved
 

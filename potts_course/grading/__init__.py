@@ -7,7 +7,7 @@
     notebook, work      a notebook's cells; which are the student's own, given its `assignments`
     entries, roster     one entry for each student and assignment, with the id to mark it on
     plan, runner        the statements and tests to run, and running them in a `kernel`
-    memo                results that are kept, so that a rerun is quick
+    result_cache        results that are kept, so that a rerun is quick
     problems, doubts    the flags: a wrong id or key, and all that was not read or understood
     written, copies,    what people type: marks for written answers, assistants' copies of that
     adjustments             sheet, and changes to the marks

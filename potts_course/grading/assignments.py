@@ -95,7 +95,7 @@ class Assignment:
 
     @property
     def tutor(self) -> str:
-        """The name of its file in `utils.exercises`."""
+        """The name of its file in `potts_course.exercises`."""
         return _tutor(self.given)
 
 
@@ -163,7 +163,7 @@ def lesson(path: Path) -> Assignment:
             stub = {bound for s in given.code if s.cell == check.cell for bound in s.binds}
             source = (
                 f"from {in_kernel.__name__} import homework\n"
-                f"from utils.exercises import {_tutor(given)} as tutor\n"
+                f"from potts_course.exercises import {_tutor(given)} as tutor\n"
                 f"homework(tutor, {name!r}, lambda: {check.code})"
             )
             points = float(not optional or check.cell < optional[0])

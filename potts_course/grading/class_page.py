@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from utils.teaching import slips
-from utils.teaching.prediction import Prediction
-from utils.teaching.record import ASK, Record
+from potts_course.teaching import slips
+from potts_course.teaching.prediction import Prediction
+from potts_course.teaching.record import ASK, Record
 
 from .assignments import Assignment, Test
 from .entries import Entry
@@ -74,7 +74,9 @@ def class_page(entries: list[Entry]) -> str:
 
 
 def _part(assignment: Assignment, entries: list[Entry]) -> dict[str, Any]:
-    tutor = import_module(f"utils.exercises.{assignment.tutor}") if assignment.tutor else None
+    tutor = (
+        import_module(f"potts_course.exercises.{assignment.tutor}") if assignment.tutor else None
+    )
     notebooks = [entry.work.notebook for entry in entries if entry.work]
     records = [notebook.records.get(assignment.tutor, Record()) for notebook in notebooks]
     votes = []

@@ -8,8 +8,8 @@ mark must agree with what the student was told. Whatever is left over is flagged
 from collections import defaultdict
 from collections.abc import Iterator
 
+from potts_course.teaching.verdict import HEADINGS
 from utils.identity import plain_id
-from utils.teaching.verdict import HEADINGS
 
 from .assignments import Test
 from .entries import Entry

@@ -168,7 +168,11 @@ def _helpers(copy: Copy, files: list[Handed], store: Store) -> dict[Parts, Hande
         for parts, file in beside.items():
             module = rf"(?m)^\s*(import|from|get_ipython)\b.*\b{re.escape(parts[-1][:-3])}\b"
             is_module = parts[-1].endswith(".py") and re.search(module, text)
-            if parts not in found and parts[0] != "utils" and (is_module or parts[-1] in text):
+            if (
+                parts not in found
+                and (is_module or parts[-1] in text)
+                and parts[0] not in ("utils", "potts_course")
+            ):
                 found[parts] = file
                 texts += [store.read(file).decode(errors="replace")] if is_module else []
     return found
@@ -200,6 +204,6 @@ def _identify(entry: Entry, roster: Roster | None) -> None:
 @cache
 def _course_files() -> set[str]:
     pages = (ROOT / path for path in student_files() if path.suffix == ".md")
-    code = [*ROOT.glob("utils/**/*.*"), *ROOT.glob("potts_course/**/*.py"), ROOT / "run.py"]
+    code = [*ROOT.glob("utils/**/*.*"), *ROOT.glob("potts_course/**/*.*"), ROOT / "run.py"]
     paths: list[Path] = [path for path in [*pages, *code] if path.suffix != ".pyc"]
     return {digest_of(content) for path in paths if (content := path.read_bytes())}

@@ -13,8 +13,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from potts_course.teaching.record import PROGRESS_PAGE
 from utils.identity import KEY_FILE
-from utils.teaching.record import PROGRESS_PAGE
 
 MAX_BYTES = 200 * 2**20
 MAX_DEPTH = 3  # zips within zips

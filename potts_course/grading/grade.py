@@ -13,10 +13,10 @@ from .class_page import CLASS_PAGE
 from .doubts import flag_class, may_have_answered
 from .entries import Entry, Reader, collect
 from .export import File, files_of
-from .memo import Memo
 from .owners import MOODLE
 from .problems import look_for_another_problem
 from .report import GRADES, MARKING, write_report
+from .result_cache import ResultCache
 from .roster import Roster, read_roster
 from .runner import Job
 from .scores import Score, score
@@ -63,9 +63,9 @@ def grade_class(
         yield f"{len(kept)} student(s) are not in {source}, and are kept from earlier runs."
     if merged:
         yield _printable(f"Merging the marks of {', '.join(merged)} into {written.SHEET}.")
-    memo = Memo(out)
+    cache = ResultCache(out)
     for number, entry in enumerate(entries, 1):
-        outcome = _run(entry, store, memo, key, timeout)
+        outcome = _run(entry, store, cache, key, timeout)
         yield _printable(f"{number}/{len(entries)} {entry.owner.label}: {outcome}")
     flag_class(entries, list(expected))
 
@@ -79,7 +79,7 @@ def grade_class(
     upload = Upload(students, place, scores, expected) if students and students.platform else None
     recorded = upload.recorded if upload else {}
     write_report(out, scores, answers, store, recorded, semicolons=semicolons)
-    yield from map(_printable, _summary(out, scores, answers, memo.runs))
+    yield from map(_printable, _summary(out, scores, answers, cache.runs))
     if upload:
         yield from map(_printable, upload.write(out))
 
@@ -92,7 +92,7 @@ def _files(source: Path, roster: Path | None) -> Iterator[File]:
             yield replace(file, parts=home + file.parts)
 
 
-def _run(entry: Entry, store: Store, memo: Memo, key: str, timeout: int) -> str:
+def _run(entry: Entry, store: Store, cache: ResultCache, key: str, timeout: int) -> str:
     """Give an entry its result, and say how it went."""
     if not (work := entry.work):
         return " ".join(["not marked.", *entry.notes])
@@ -100,9 +100,9 @@ def _run(entry: Entry, store: Store, memo: Memo, key: str, timeout: int) -> str:
     has_text = any(work.answer(question.name) for question in work.assignment.questions)
     job = Job(work, files, entry.student_id, key, timeout, has_text or may_have_answered(entry))
     try:
-        entry.result = memo.result(job)
+        entry.result = cache.result(job)
         if work.assignment.is_personal:
-            look_for_another_problem(entry, job, entry.result, memo)
+            look_for_another_problem(entry, job, entry.result, cache)
     except Exception as error:  # one submission must not stop the rest
         entry.flags.append(f"Marking failed, and is tried again on a rerun: {error!r}.")
     if not entry.result:

@@ -14,8 +14,8 @@ from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from utils.teaching.marks import Marks, marks_for
-from utils.teaching.verdict import Verdict
+from potts_course.teaching.marks import Marks, marks_for
+from potts_course.teaching.verdict import Verdict
 
 MAX_MEMORY = 4 * 2**30
 _LATEST: dict[str, Marks] = {}  # by the test's source

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from potts_course.cells import is_as_given
-from utils.teaching.record import Record, read_records
+from potts_course.teaching.record import Record, read_records
 
 from .statements import Statement, statements
 

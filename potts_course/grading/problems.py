@@ -8,11 +8,11 @@ from unittest.mock import patch
 from utils.identity import KEY_VARIABLE, plain_id
 
 from .entries import Entry
-from .memo import Memo
+from .result_cache import ResultCache
 from .runner import Job, Result
 
 
-def look_for_another_problem(entry: Entry, job: Job, result: Result, memo: Memo) -> None:
+def look_for_another_problem(entry: Entry, job: Job, result: Result, cache: ResultCache) -> None:
     """Flag a wrong id or key, and give the marks on the problem that it led to."""
     given, typed = job.work.assignment.given.typed_id, job.work.notebook.typed_id
     is_own = plain_id(typed) == plain_id(job.student_id)
@@ -33,7 +33,7 @@ def look_for_another_problem(entry: Entry, job: Job, result: Result, memo: Memo)
     for who, key in problems if not result.stopped else ():
         if (plain_id(who), key) == (plain_id(job.student_id), job.key):
             continue
-        other = memo.result(replace(job, student_id=who, key=key))
+        other = cache.result(replace(job, student_id=who, key=key))
         if not _doubts(other) or _doubts(other) < _doubts(result):
             problem = f"{who!r}{' without the class key' * (key != job.key)}"
             there, here = other.total(job.work.assignment), result.total(job.work.assignment)
@@ -55,7 +55,7 @@ def _ran_with_other_key(job: Job) -> bool:
     See whether the notebook holds what that would show in the other case, and not in this one.
     """
     notebook = job.work.notebook
-    tutor = import_module(f"utils.exercises.{job.work.assignment.tutor}")
+    tutor = import_module(f"potts_course.exercises.{job.work.assignment.tutor}")
     saved = {text for cell in notebook.cells for text in cell.texts}
 
     def shows(key: str) -> bool:

@@ -13,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from latex2mathml.converter import convert
 from markupsafe import Markup, escape
 
-from utils.teaching.card import text_to_html
+from potts_course.teaching.card import text_to_html
 
 from .notebook import Picture
 

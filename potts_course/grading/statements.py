@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-from utils.teaching.record import CHECK
+from potts_course.teaching.record import CHECK
 
 # Magics that only time or hide the Python that they are given, and those that set a session up.
 _WRAPPERS = {"time", "timeit", "capture", "prun"}

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from utils.teaching.marks import BLANK_ANSWER
+from potts_course.teaching.marks import BLANK_ANSWER
 
 from .assignments import Assignment, Test
 from .notebook import ID_NAME, Cell, Notebook

@@ -20,13 +20,15 @@ from utils.identity import ID_VARIABLE, KEY_VARIABLE
 from utils.language import weights_folder
 from utils.storage import write_whole
 
-from . import drawn
+from . import figure_listing
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
-_RECORD_FIGURES = f"from {drawn.__name__} import record; print(record(Out.values()), end='')"
+_LIST_FIGURES = (
+    f"from {figure_listing.__name__} import listing; print(listing(Out.values()), end='')"
+)
 
 
 def unexecuted_notebooks() -> dict[Path, NotebookNode]:
@@ -66,7 +68,7 @@ def rebuild(names: Sequence[str] = ()) -> Iterator[Path]:
             weights_folder()  # here, so that no progress bar is stored as an output
         figures = _execute(notebooks[path], path)
         write_whole(path, (nbformat.writes(notebooks[path]) + "\n").encode())
-        write_whole(drawn.record_path(path), figures.encode())
+        write_whole(figure_listing.listing_path(path), figures.encode())
         yield path
 
 
@@ -76,13 +78,13 @@ def needs_weights(path: Path) -> bool:
 
 
 def _execute(notebook: NotebookNode, path: Path) -> str:
-    """Fill in the notebook's outputs, and return the record of what its figures draw."""
+    """Fill in the notebook's outputs, and return the listing of what its figures draw."""
     client = NotebookClient(
         notebook, timeout=600, record_timing=False, store_widget_state=False, coalesce_streams=True
     )
     # Stored outputs are public, so no instructor's key or record may shape them.
     environment = os.environ | {ID_VARIABLE: "", KEY_VARIABLE: "", "JPY_SESSION_NAME": ""}
-    notebook.cells.append(new_code_cell(_RECORD_FIGURES))
+    notebook.cells.append(new_code_cell(_LIST_FIGURES))
     try:
         # This silences the kernel's own log, and not what cells write.
         client.execute(cwd=str(path.parent), env=environment, stderr=DEVNULL)

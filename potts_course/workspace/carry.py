@@ -5,7 +5,7 @@ from copy import deepcopy
 from typing import Any
 
 from potts_course.cells import Cell, is_as_given, text
-from utils.teaching.record import KEY, as_stored, read_records
+from potts_course.teaching.record import KEY, as_stored, read_records
 
 NOTE = "# Carried over from your earlier copy. The cell above is its corrected version.\n"
 

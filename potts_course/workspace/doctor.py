@@ -70,7 +70,7 @@ def _widgets() -> str:
 
 
 def _figures() -> str:
-    from utils.widgets.missing_spin import chain_explorer
+    from potts_course.widgets.missing_spin import chain_explorer
 
     chain_explorer()
     return "the explorer of lesson 01 draws"

@@ -10,10 +10,10 @@ from typing import Any
 from urllib.parse import quote
 
 from potts_course.material import FIRST_LESSON
+from potts_course.teaching.outline import Outline, outline
+from potts_course.teaching.record import PROGRESS_PAGE, Record, read_records
 from utils.identity import WORK_RECORD
 from utils.storage import write_whole
-from utils.teaching.outline import Outline, outline
-from utils.teaching.record import PROGRESS_PAGE, Record, read_records
 
 # A file that does not start with this line is the student's own, and is left alone.
 _MARK = "<!-- potts-course rewrites this page whenever a notebook is saved. -->"

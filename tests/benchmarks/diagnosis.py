@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from potts_course.exercises import recovery as tutor
 from tests.recovery import marking
-from utils.exercises import recovery as tutor
 
 IDS = [f"student {k}" for k in range(40)]
 

@@ -19,11 +19,11 @@ from unittest.mock import patch
 
 from nbclient import NotebookClient
 
-from potts_course.grading import memo
+from potts_course.exercises import recovery as tutor
+from potts_course.grading import result_cache
 from potts_course.grading.assignments import read_assignments
 from tests.grading.submissions import Paper, by_effort, grade, hand_in, solutions, steps, zipped
 from utils import recovery
-from utils.exercises import recovery as tutor
 
 
 def written(paper, me):
@@ -78,7 +78,7 @@ def whole_class(size, folder, real):
         sheet.append(f"Participant {7000 + n},Student {n},s{n},Submitted for grading,,50")
     hand_in(folder, {"export.zip": zipped(files), "sheet.csv": "\n".join(sheet).encode()})
     arguments = folder / "export.zip", folder / "out", "--roster", folder / "sheet.csv"
-    kernels = nullcontext() if real else patch.object(memo, "run_submission", by_effort)
+    kernels = nullcontext() if real else patch.object(result_cache, "run_submission", by_effort)
     with kernels, redirect_stdout(io.StringIO()):
         return seconds(lambda: grade(*arguments))
 

@@ -13,14 +13,14 @@ from statistics import median
 
 import matplotlib
 
-import utils.widgets
+import potts_course.widgets
+from potts_course.teaching.style import RC
 from tests.notebooks.in_kernel import settings
-from utils.teaching.style import RC
 
 
 def explorers():
-    for module in pkgutil.iter_modules(utils.widgets.__path__):
-        for name, make in vars(import_module(f"utils.widgets.{module.name}")).items():
+    for module in pkgutil.iter_modules(potts_course.widgets.__path__):
+        for name, make in vars(import_module(f"potts_course.widgets.{module.name}")).items():
             if name.endswith("_explorer") and all(
                 p.default is not p.empty for p in signature(make).parameters.values()
             ):

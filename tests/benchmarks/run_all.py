@@ -21,7 +21,7 @@ from potts_course.publish.rebuild import needs_weights
 from tests.notebooks import reading
 from utils import language
 
-IMPORTS = "import utils.potts, utils.teaching.explorer, utils.teaching.exercise"
+IMPORTS = "import utils.potts, potts_course.teaching.explorer, potts_course.teaching.exercise"
 COLUMNS = ("seconds", "kernel starts", "the same, by CPU", "peak MB")
 
 

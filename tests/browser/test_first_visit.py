@@ -5,11 +5,11 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
+from potts_course.exercises import start_here as tutor
 from potts_course.material import FIRST_LESSON
+from potts_course.teaching.record import ASK, CHECK
 from tests.browser import driver
 from tests.notebooks import reading
-from utils.exercises import start_here as tutor
-from utils.teaching.record import ASK, CHECK
 
 
 def press_until(page, key, target):

@@ -7,11 +7,11 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 from playwright.sync_api import expect
 
+from potts_course.exercises import start_here as tutor
 from potts_course.material import FIRST_LESSON
 from potts_course.outputs import WIDGET_VIEW
+from potts_course.teaching.record import KEY, read_records
 from tests.browser import driver
-from utils.exercises import start_here as tutor
-from utils.teaching.record import KEY, read_records
 
 PREDICTION = tutor.raised_scores
 WRONG = next(option for option in PREDICTION.replies if option != PREDICTION.answer)
@@ -114,7 +114,9 @@ def test_first_choices_widgets_and_the_place_outlast_a_reload_and_a_new_kernel(p
 def test_a_widget_wakes_while_the_student_is_in_another_notebook(page, lab, tmp_path):
     folder = tmp_path / "work"
     waiting = "import os, time\nwhile not os.path.exists('go'):\n    time.sleep(0.05)"
-    waking = "from utils.widgets import start_here as figures\nfigures.first_guess_explorer()"
+    waking = (
+        "from potts_course.widgets import start_here as figures\nfigures.first_guess_explorer()"
+    )
     still = new_output("execute_result", {"text/plain": ""}, execution_count=1)
     still.metadata[KEY] = {"widget": {"model_id": "gone"}}
     for name, cells in [

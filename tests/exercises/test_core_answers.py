@@ -12,8 +12,7 @@ from numpy import exp, log
 from numpy.linalg import norm, svd
 from scipy.special import log_softmax, logsumexp, softmax
 
-from utils import potts
-from utils.exercises import (
+from potts_course.exercises import (
     energy_based_models,
     factored_attention,
     gauge_freedom,
@@ -21,9 +20,10 @@ from utils.exercises import (
     pseudolikelihood,
     start_here,
 )
+from potts_course.teaching import slips
+from potts_course.teaching.exercise import Exercise
+from utils import potts
 from utils.potts import zero_sum
-from utils.teaching import slips
-from utils.teaching.exercise import Exercise
 
 RIGHT, UNNAMED = "correct", "wrong"  # the two verdicts that name no mistake
 

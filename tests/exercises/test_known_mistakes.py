@@ -8,16 +8,22 @@ from importlib import import_module
 
 import pytest
 
-import utils.exercises
-from utils.teaching.exercise import Exercise
-from utils.teaching.step import Step
+import potts_course.exercises
+from potts_course.teaching.exercise import Exercise
+from potts_course.teaching.step import Step
+from tests.notebooks import reading
 
 EXERCISES = {
     f"{module.name}.{name}": value.exercise if isinstance(value, Step) else value
-    for module in pkgutil.iter_modules(utils.exercises.__path__)
-    for name, value in vars(import_module(f"utils.exercises.{module.name}")).items()
+    for module in pkgutil.iter_modules(potts_course.exercises.__path__)
+    for name, value in vars(import_module(f"potts_course.exercises.{module.name}")).items()
     if isinstance(value, Exercise | Step)
 }
+
+
+def test_the_search_finds_the_exercises_of_every_notebook():
+    lessons = {name.partition(".")[0] for name in EXERCISES}
+    assert len(lessons) == len(reading.LESSONS) + len(reading.LABS)
 
 
 @pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)

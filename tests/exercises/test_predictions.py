@@ -7,9 +7,9 @@ from importlib import import_module
 import pytest
 
 from potts_course.publish.rebuild import unexecuted_notebooks
+from potts_course.teaching.outline import outline
+from potts_course.teaching.record import ASK
 from tests.notebooks import reading
-from utils.teaching.outline import outline
-from utils.teaching.record import ASK
 
 NOTEBOOKS = {
     path.stem: notebook
@@ -24,7 +24,7 @@ def summary_of(name):
     code = "\n".join(reading.sources(NOTEBOOKS[name], "code"))
     # This very line is also how JupyterLab knows to draw the veil.
     module = re.search(r"^from utils\.exercises import (\w+) as tutor$", code, re.MULTILINE)[1]
-    return import_module(f"utils.exercises.{module}").summary
+    return import_module(f"potts_course.exercises.{module}").summary
 
 
 def predictions(*names):

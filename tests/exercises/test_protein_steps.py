@@ -5,9 +5,9 @@ import re
 import numpy as np
 import pytest
 
+from potts_course.exercises import protein_contacts as tutor
 from potts_course.material import ROOT
 from utils import potts, proteins
-from utils.exercises import protein_contacts as tutor
 
 BORROWED = {
     "weights": lambda s, identity: proteins.sequence_weights(s, identity),

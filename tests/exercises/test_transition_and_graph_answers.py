@@ -10,16 +10,16 @@ from numpy.linalg import inv, norm
 from scipy import special, stats
 from scipy.special import softmax
 
-from utils.exercises import (
+from potts_course.exercises import (
     attention_on_potts_data,
     d_separation,
     landau_form,
     positional_to_semantic,
     separation,
 )
+from potts_course.teaching import slips
+from potts_course.teaching.exercise import Exercise
 from utils.potts import zero_sum
-from utils.teaching import slips
-from utils.teaching.exercise import Exercise
 
 RIGHT, UNNAMED = "correct", "wrong"  # the two verdicts that name no mistake
 

@@ -1,6 +1,6 @@
 import pytest
 
-from potts_course.grading import memo
+from potts_course.grading import result_cache
 from tests.grading.submissions import by_effort, grade, hand_in
 from utils.identity import KEY_VARIABLE
 
@@ -12,7 +12,7 @@ def no_key(monkeypatch):
 
 @pytest.fixture
 def no_kernel(monkeypatch):
-    monkeypatch.setattr(memo, "run_submission", by_effort)
+    monkeypatch.setattr(result_cache, "run_submission", by_effort)
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ import html
 
 import pytest
 
+from potts_course.exercises import missing_spin
 from potts_course.masters import secret_lines
 from tests.grading.submissions import Paper, master, page, steps, true_causes
-from utils.exercises import missing_spin
 from utils.identity import KEY_VARIABLE
 
 pytestmark = pytest.mark.slow

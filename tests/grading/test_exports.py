@@ -9,7 +9,7 @@ import zlib
 
 import pytest
 
-from potts_course.grading import export, memo
+from potts_course.grading import export, result_cache
 from potts_course.grading.export import files_of
 from potts_course.material import ROOT
 from tests.grading.submissions import Paper, grade, hand_in, page, run, steps, table, zipped
@@ -193,7 +193,7 @@ def test_a_failure_of_the_marker_is_named_and_the_rest_go_on(graded, monkeypatch
     def fail(job):
         raise RuntimeError(f"no kernel for {job.student_id}")
 
-    monkeypatch.setattr(memo, "run_submission", fail)
+    monkeypatch.setattr(result_cache, "run_submission", fail)
     for row in graded({"Ann.ipynb": Paper("a1"), "Bob.ipynb": Paper("b2")}):
         assert row["status"] == "not marked" and f"no kernel for {row['id']}" in row["check"]
 
@@ -205,7 +205,7 @@ def test_an_interrupted_run_says_so_and_changes_no_sheet(
         raise KeyboardInterrupt
 
     before = graded({"Ann.ipynb": DONE})
-    monkeypatch.setattr(memo, "run_submission", interrupt)
+    monkeypatch.setattr(result_cache, "run_submission", interrupt)
     assert run(hand_in(tmp_path / "in", {"Bob.ipynb": Paper("b2")}), out) == 130
     assert "stopped" in capsys.readouterr().err and table(out / "grades.csv") == before
 

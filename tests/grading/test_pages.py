@@ -7,9 +7,9 @@ import re
 import pytest
 from bs4 import BeautifulSoup
 
+from potts_course.exercises import missing_spin
 from potts_course.grading.render import markdown
 from tests.grading.submissions import PIXEL, Paper, page
-from utils.exercises import missing_spin
 
 pytestmark = pytest.mark.usefixtures("no_kernel")
 

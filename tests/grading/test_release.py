@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from potts_course.exercises import recovery
 from tests.grading.submissions import Paper, grade, hand_in, page, run, table, true_causes
-from utils.exercises import recovery
 
 RELEASE = Path(__file__).with_name("release")
 

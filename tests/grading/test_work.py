@@ -3,6 +3,7 @@
 import pytest
 
 from potts_course.cells import give_ids
+from potts_course.exercises import recovery
 from potts_course.grading.assignments import read_assignments, recognise
 from potts_course.grading.notebook import read_notebook
 from potts_course.grading.plan import plan
@@ -10,7 +11,6 @@ from potts_course.grading.statements import Statement
 from potts_course.grading.work import Work
 from tests.grading.submissions import Paper
 from tests.notebooks import reading
-from utils.exercises import recovery
 from utils.identity import KEY_VARIABLE
 
 pytestmark = pytest.mark.usefixtures("no_kernel")

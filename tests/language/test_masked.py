@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 from scipy.special import logsumexp
 
+from potts_course.widgets import a_real_transformer as figures
 from utils.language import SURVEY
-from utils.widgets import a_real_transformer as figures
 
 CASES = json.loads(Path(__file__).with_name("reference.json").read_text(encoding="utf-8"))["cases"]
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.special import log_softmax
 
+from potts_course.exercises import a_real_transformer as tutor
 from utils import language, potts
-from utils.exercises import a_real_transformer as tutor
 
 
 class Table:

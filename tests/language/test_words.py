@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from scipy.special import entr
 
+from potts_course.exercises import four_letter_words as tutor
+from potts_course.widgets import four_letter_words as figures
 from utils import language, potts
-from utils.exercises import four_letter_words as tutor
-from utils.widgets import four_letter_words as figures
 
 WORDS, COUNTS = language.four_letter_words()
 ENGLISH = language.joint_table(WORDS, COUNTS)

@@ -6,12 +6,12 @@ the controls and fill in the blanks.
 
 import ast
 
-from potts_course.publish import drawn
+from potts_course.publish import figure_listing
 from tests.notebooks import reading
 
 
 def tests_of(path):
-    shown = [test_figures_draw_what_their_record_says]
+    shown = [test_figures_draw_what_their_listing_says]
     worked = [
         test_each_decimal_in_the_prose_is_printed_nearby_or_derived,
         test_every_control_of_every_explorer_changes_its_picture,
@@ -24,13 +24,13 @@ def tests_of(path):
     return shown
 
 
-def test_figures_draw_what_their_record_says(notebook):
-    fresh = ast.literal_eval(notebook.ask("figure_record()"))
+def test_figures_draw_what_their_listing_says(notebook):
+    fresh = ast.literal_eval(notebook.ask("list_figures()"))
     outputs = [output for cell in notebook.nb.cells for output in cell.get("outputs", [])]
     pictures = sum("image/png" in output.get("data", {}) for output in outputs)
     assert fresh.count("FIGURE ") == pictures, "a figure must be the last line of its cell"
-    stored = drawn.record_path(notebook.path).read_text(encoding="utf-8")
-    changed = list(drawn.differences(stored, fresh))
+    stored = figure_listing.listing_path(notebook.path).read_text(encoding="utf-8")
+    changed = list(figure_listing.differences(stored, fresh))
     assert not changed, "\n".join(
         [*changed[:5], "If this is meant, run `rebuild` and read the diff."]
     )

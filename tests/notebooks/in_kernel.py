@@ -9,12 +9,12 @@ from pathlib import Path
 import ipywidgets
 from IPython import get_ipython
 
-from potts_course.publish import drawn
+from potts_course.publish import figure_listing
+from potts_course.teaching.drill import Drill
+from potts_course.teaching.explorer import Explorer
+from potts_course.teaching.graph import ClickableGraph, TypedGraph
+from potts_course.teaching.prediction import Ballot
 from tests.notebooks import prose, reading
-from utils.teaching.drill import Drill
-from utils.teaching.explorer import Explorer
-from utils.teaching.graph import ClickableGraph, TypedGraph
-from utils.teaching.prediction import Ballot
 
 RESULTS = []  # the value of each cell's last line; nbval keeps no `Out`
 
@@ -24,8 +24,8 @@ def begin(folder):
     get_ipython().events.register("post_run_cell", lambda cell: RESULTS.append(cell.result))
 
 
-def figure_record():
-    return drawn.record(RESULTS)
+def list_figures():
+    return figure_listing.listing(RESULTS)
 
 
 def alive(kind):

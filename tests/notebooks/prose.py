@@ -11,7 +11,7 @@ import runpy
 from itertools import islice, product
 
 from potts_course.material import ROOT
-from utils.teaching.explorer import Explorer
+from potts_course.teaching.explorer import Explorer
 
 ABOVE, BELOW = 2, 1  # how many code cells with numbers in them count as near
 MOST_SETTINGS = 60

@@ -9,7 +9,7 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from utils import cores, potts
-from utils.potts import descent, large, memory, sparse_loss
+from utils.potts import descent, large, memory_limit, sparse_loss
 from utils.potts.descent import descend
 from utils.potts.fit import fit_tables
 from utils.potts.loss import pseudolikelihood
@@ -224,15 +224,15 @@ def test_memory_estimate_covers_the_real_peak(fit, shape, monkeypatch):
     ids=["container", "systemd", "Slurm", "Slurm, version 1", "container, version 1"],
 )
 def test_a_limit_on_any_group_above_the_process_counts(own, limit, used, tmp_path, monkeypatch):
-    monkeypatch.setattr(memory, "OWN_GROUPS", tmp_path / "cgroup")
-    monkeypatch.setattr(memory, "ALL_GROUPS", tmp_path)
-    memory.require_memory(2e8, 1, 1, 2)
+    monkeypatch.setattr(memory_limit, "OWN_GROUPS", tmp_path / "cgroup")
+    monkeypatch.setattr(memory_limit, "ALL_GROUPS", tmp_path)
+    memory_limit.require_memory(2e8, 1, 1, 2)
     limit = tmp_path / limit
     limit.parent.mkdir(parents=True, exist_ok=True)
-    memory.OWN_GROUPS.write_text(own, encoding="utf-8")
+    memory_limit.OWN_GROUPS.write_text(own, encoding="utf-8")
     limit.write_text("max\n", encoding="utf-8")
-    memory.require_memory(2e8, 1, 1, 2)
+    memory_limit.require_memory(2e8, 1, 1, 2)
     limit.write_text("300000000\n", encoding="utf-8")
     limit.with_name("memory.stat").write_text(f"file 9\n{used} 200000000\n", encoding="utf-8")
     with pytest.raises(ValueError, match=r"about 0\.2 GB of memory, and 0\.1 GB is free"):
-        memory.require_memory(2e8, 1, 1, 2)
+        memory_limit.require_memory(2e8, 1, 1, 2)

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from potts_course.material import ROOT
+from potts_course.widgets import protein_contacts as figures
 from tests.notebooks import reading
 from tests.proteins import toy
 from tests.proteins.families import FAMILIES, FOLDER, summed_objective
 from utils import potts, proteins
-from utils.widgets import protein_contacts as figures
 
 
 @pytest.fixture

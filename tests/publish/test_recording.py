@@ -15,15 +15,15 @@ from potts_course.publish.recording.answers import record_prediction
 from potts_course.publish.recording.explorers import record_explorer
 from potts_course.publish.recording.notebook import record_notebook
 from potts_course.publish.recording.store import Store
+from potts_course.teaching import style
+from potts_course.teaching.explorer import Explorer, field, slider
+from potts_course.teaching.prediction import Prediction
 from tests.publish import named_settings
 from utils.identity import KEY_VARIABLE
 from utils.language import weights
-from utils.teaching import style
-from utils.teaching.explorer import Explorer, field, slider
-from utils.teaching.prediction import Prediction
 
-IMPORTS = """from utils.exercises import missing_spin as tutor
-from utils.widgets import missing_spin as figures"""
+IMPORTS = """from potts_course.exercises import missing_spin as tutor
+from potts_course.widgets import missing_spin as figures"""
 NOTES = "```{notes} 1\nSay so.\n```\n"
 
 

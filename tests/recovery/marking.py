@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from potts_course.exercises import recovery as tutor
 from potts_course.material import ROOT
 from tests.notebooks import reading
 from utils import potts, recovery
-from utils.exercises import recovery as tutor
 
 MASTER = reading.read(ROOT / "labs/solutions/recovery.ipynb")
 SOLUTIONS = reading.graded(MASTER, solution=True, grade=False)

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from potts_course.exercises import recovery as tutor
 from tests.recovery import marking
 from utils import recovery
-from utils.exercises import recovery as tutor
 from utils.identity import ID_VARIABLE, KEY_VARIABLE
 
 IDS = [f"student {k}" for k in range(40)]

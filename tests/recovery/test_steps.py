@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from scipy.special import rel_entr
 
+from potts_course.exercises import recovery as tutor
+from potts_course.teaching import slips
+from potts_course.widgets import recovery as figures
 from tests.recovery import marking
 from utils import attention, potts, recovery
-from utils.exercises import recovery as tutor
 from utils.recovery.planted import separable
-from utils.teaching import slips
-from utils.widgets import recovery as figures
 
 MASTER = marking.solved("plant", "family-distance", "tensor-error", "excess-loss", "study")
 STAR = np.zeros((4, 4))

@@ -6,9 +6,9 @@ import joblib
 import numpy as np
 import pytest
 
+from potts_course.widgets import recovery as figures
 from utils import potts, recovery
 from utils.recovery.trial import training_samples
-from utils.widgets import recovery as figures
 
 PATTERN = potts.chain(4, np.eye(3))
 

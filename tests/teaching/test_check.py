@@ -6,9 +6,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from utils.exercises import gauge_freedom, missing_spin, start_here
-from utils.teaching import slips
-from utils.teaching.exercise import Exercise, Mistake
+from potts_course.exercises import gauge_freedom, missing_spin, start_here
+from potts_course.teaching import slips
+from potts_course.teaching.exercise import Exercise, Mistake
 
 
 def looped(h, J, s, i):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from utils.widgets import landau_form, missing_spin
+from potts_course.widgets import landau_form, missing_spin
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from matplotlib.image import imread
 
-from utils.teaching.canvas import Canvas
-from utils.teaching.explorer import Explorer, slider
-from utils.teaching.typed_table import read_table
-from utils.widgets import gauge_freedom, missing_spin, style
+from potts_course.teaching.canvas import Canvas
+from potts_course.teaching.explorer import Explorer, slider
+from potts_course.teaching.typed_table import read_table
+from potts_course.widgets import gauge_freedom, missing_spin, style
 
 
 def frame():

@@ -9,11 +9,11 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from potts_course.outputs import WIDGET_VIEW
+from potts_course.teaching.drill import NO, YES, Drill, as_prediction, random_question
+from potts_course.teaching.graph import ClickableGraph, TypedGraph, nats
+from potts_course.teaching.graph_labels import labels
+from potts_course.teaching.graph_layout import FULL_WIDTH, lay_out
 from utils.graphical import explain_paths, from_tables, read_graph
-from utils.teaching.drill import NO, YES, Drill, as_prediction, random_question
-from utils.teaching.graph import ClickableGraph, TypedGraph, nats
-from utils.teaching.graph_labels import labels
-from utils.teaching.graph_layout import FULL_WIDTH, lay_out
 
 
 def active_edges(graph):

@@ -5,13 +5,13 @@ from types import ModuleType
 
 import pytest
 
-from utils.teaching import front_end
-from utils.teaching.exercise import Exercise, Verdict
-from utils.teaching.hand_in import HandIn, id_item
-from utils.teaching.marks import BLANK_ANSWER
-from utils.teaching.record import Check, Record
-from utils.teaching.step import OpenStep, Step
-from utils.teaching.summary import Summary
+from potts_course.teaching import front_end
+from potts_course.teaching.exercise import Exercise, Verdict
+from potts_course.teaching.hand_in import HandIn, id_item
+from potts_course.teaching.marks import BLANK_ANSWER
+from potts_course.teaching.record import Check, Record
+from potts_course.teaching.step import OpenStep, Step
+from potts_course.teaching.summary import Summary
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def test_a_lab_is_ready_only_when_every_part_is(lab, monkeypatch):
 
 
 def test_a_pass_in_an_earlier_kernel_does_not_count(lab):
-    lab.summary._memory.add(Record(checks={"half": Check(True, "correct")}))
+    lab.summary._live.add(Record(checks={"half": Check(True, "correct")}))
     assert states(lab)[0] == "missing"
 
 

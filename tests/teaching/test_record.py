@@ -9,11 +9,11 @@ import pytest
 from nbclient import NotebookClient
 
 from potts_course.outputs import WIDGET_VIEW, before_save, clear_outputs
-from utils.teaching import front_end
-from utils.teaching.exercise import Exercise, Mistake
-from utils.teaching.prediction import Prediction
-from utils.teaching.record import KEY, Check, Choice, Record, as_stored, read_records
-from utils.teaching.summary import Summary
+from potts_course.teaching import front_end
+from potts_course.teaching.exercise import Exercise, Mistake
+from potts_course.teaching.prediction import Prediction
+from potts_course.teaching.record import KEY, Check, Choice, Record, as_stored, read_records
+from potts_course.teaching.summary import Summary
 
 STORED = {  # format 1, as notebooks already hold it
     "format": 1,
@@ -137,7 +137,8 @@ def test_without_the_extension_the_outputs_carry_the_record_to_the_next_kernel(t
 
     def run(option, answer):
         sources = [
-            f"__vsc_ipynb_file__ = {str(path)!r}\nfrom utils.exercises import start_here as tutor",
+            f"__vsc_ipynb_file__ = {str(path)!r}\n"
+            "from potts_course.exercises import start_here as tutor",
             "ballot = tutor.raised_scores.ask()",
             f"ballot.options.index = {option}\nballot.commit.click()",
             f"tutor.overconfident_coin.check({answer})",
@@ -162,7 +163,7 @@ def saved(first_line):
 
 
 def test_saving_stores_a_first_choice_as_a_page_and_leaves_other_notebooks_alone():
-    ours = saved("from utils.exercises import coins as tutor")
+    ours = saved("from potts_course.exercises import coins as tutor")
     assert list(ours) == ["text/html"] and "1/2: not so.</strong> No." in ours["text/html"]
     assert saved("import tutor") == {WIDGET_VIEW: {"model_id": "m"}, "text/html": "unanswered"}
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from potts_course.teaching.exercise import Exercise, Mistake
+from potts_course.teaching.marks import Marks
+from potts_course.teaching.step import Step
 from utils import potts
 from utils.identity import ID_VARIABLE, KEY_FILE, KEY_VARIABLE, personal_seed
-from utils.teaching.exercise import Exercise, Mistake
-from utils.teaching.marks import Marks
-from utils.teaching.step import Step
 
 GAUGE = Step(
     Exercise(

@@ -7,13 +7,17 @@ import numpy as np
 import pytest
 from matplotlib.collections import PolyCollection
 
+from potts_course.widgets.energy_based_models import (
+    descent_explorer,
+    experts_explorer,
+    rbm_explorer,
+)
+from potts_course.widgets.factored_attention import content_explorer, joint_explorer, vote_explorer
+from potts_course.widgets.gauge_freedom import table_explorer
+from potts_course.widgets.missing_spin import chain_explorer
+from potts_course.widgets.pseudolikelihood import learning_explorer
+from potts_course.widgets.start_here import cross_entropy_explorer, word_explorer
 from utils import potts
-from utils.widgets.energy_based_models import descent_explorer, experts_explorer, rbm_explorer
-from utils.widgets.factored_attention import content_explorer, joint_explorer, vote_explorer
-from utils.widgets.gauge_freedom import table_explorer
-from utils.widgets.missing_spin import chain_explorer
-from utils.widgets.pseudolikelihood import learning_explorer
-from utils.widgets.start_here import cross_entropy_explorer, word_explorer
 
 
 @cache

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from matplotlib.collections import PathCollection, PolyCollection
 
-from utils.teaching.lettering import width
-from utils.teaching.table_parts import take_apart
-from utils.widgets import gauge_freedom
+from potts_course.teaching.lettering import width
+from potts_course.teaching.table_parts import take_apart
+from potts_course.widgets import gauge_freedom
 
 EXPLORER = gauge_freedom.table_explorer()
 

@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from potts_course.material import FIRST_LESSON
+from potts_course.teaching.outline import outline
+from potts_course.teaching.record import KEY, PROGRESS_PAGE, Check, Choice, Record, as_stored
 from potts_course.workspace import folder, jupyter, kernel, standing
-from utils.teaching.outline import outline
-from utils.teaching.record import KEY, PROGRESS_PAGE, Check, Choice, Record, as_stored
 
 SECOND, THIRD = "course/01_missing_spin.ipynb", "course/02_pseudolikelihood.ipynb"
 

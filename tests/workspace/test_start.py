@@ -12,10 +12,10 @@ import pytest
 from potts_course import material
 from potts_course.cells import give_ids
 from potts_course.cli import main
+from potts_course.teaching.record import KEY, Check, Record, as_stored, read_records
 from potts_course.workspace import doctor
 from potts_course.workspace import folder as workspace
 from utils import identity
-from utils.teaching.record import KEY, Check, Record, as_stored, read_records
 
 LESSON = material.FIRST_LESSON
 

@@ -13,7 +13,7 @@ from scipy.special import log_softmax
 from utils.validation import Array, IntArray
 
 from . import transformer
-from .manners import starred
+from .rude_words import starred
 from .weights import PARAMETERS, TOKENIZER, Folder, WeightsUnavailable, weights_folder
 
 UNKNOWN, START, END, MASK = 100, 101, 102, 103  # the numbers of the special tokens

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from utils.potts.samples import as_samples, as_weights
 from utils.validation import Array, IntArray
 
-from .manners import starred
+from .rude_words import starred
 
 ALPHABET = ascii_lowercase
 SHAPE = (26, 26, 26, 26)  # of a table with an entry for every string of four letters

@@ -36,7 +36,7 @@ def fit_pseudolikelihood(
     Up to T q = 400 the fit runs in float64 until its gradient vanishes. A larger problem takes the
     faster route of large.py, in float32. Only that route reads `tolerance`: it stops once three
     iterations together lower the objective by less than this fraction of it. It also takes a
-    `progress` bar, such as utils.teaching.progress.progress.
+    `progress` bar, such as tqdm.
 
     >>> agree_3_times_in_4 = [[0, 0]] * 3 + [[1, 1]] * 3 + [[0, 1], [1, 0]]
     >>> fit_pseudolikelihood(agree_3_times_in_4, 2).model.conditionals([[0, 0]])[0, 0].round(3)

@@ -19,7 +19,7 @@ from utils.cores import Map, thread_map
 from utils.validation import Array, IntArray
 
 from .descent import Descent, Progress, descend
-from .memory import require_memory
+from .memory_limit import require_memory
 from .model import PottsModel, mirror
 from .optimise import Fit, Penalty, ending
 from .samples import frequencies

@@ -14,7 +14,7 @@ from utils import potts
 from utils.potts.model import require_model
 from utils.validation import Array, Seed, generator, non_negative, rectangular, whole_number
 
-from .records import SweepFile
+from .sweep_file import SweepFile
 from .trial import FAMILIES, HeldOut, Result, Trial, fit_trial, held_out, run_trial
 
 

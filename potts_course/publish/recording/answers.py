@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from utils.teaching import paper
-from utils.teaching.card import NEUTRAL, card
-from utils.teaching.exercise import Exercise
-from utils.teaching.prediction import Prediction
+from potts_course.teaching import paper
+from potts_course.teaching.card import NEUTRAL, card
+from potts_course.teaching.exercise import Exercise
+from potts_course.teaching.prediction import Prediction
 
 from .store import Recorded
 

@@ -9,11 +9,11 @@ from inspect import isclass, isroutine
 from io import StringIO
 from typing import Any, get_type_hints
 
-from utils.teaching.drill import Drill
-from utils.teaching.exercise import Exercise
-from utils.teaching.explorer import Explorer
-from utils.teaching.graph import ClickableGraph, TypedGraph
-from utils.teaching.prediction import Ballot
+from potts_course.teaching.drill import Drill
+from potts_course.teaching.exercise import Exercise
+from potts_course.teaching.explorer import Explorer
+from potts_course.teaching.graph import ClickableGraph, TypedGraph
+from potts_course.teaching.prediction import Ballot
 
 from .answers import record_exercise, record_prediction
 from .explorers import record_explorer
@@ -82,7 +82,9 @@ def stands_alone(source: str, imports: Names) -> bool:
 def makes_widget(source: str, imports: Names) -> bool:
     """Tell from the last call's annotation, since running a cell may take a long time."""
     maker = _look_up(called(source), imports)
-    if not (isroutine(maker) or isclass(maker)) or not f"{maker.__module__}".startswith("utils."):
+    if not (isroutine(maker) or isclass(maker)):
+        return False
+    if not f"{maker.__module__}".startswith("potts_course."):
         return False
     made = maker if isclass(maker) else get_type_hints(maker).get("return")
     return isinstance(made, type) and issubclass(made, tuple(RECORDERS))

@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from utils.teaching.explorer import Explorer
+from potts_course.teaching.explorer import Explorer
 
 from . import grid
 from .store import Recorded, Store, box

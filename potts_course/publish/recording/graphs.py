@@ -3,8 +3,8 @@
 from itertools import combinations
 from typing import Any
 
-from utils.teaching.drill import Drill
-from utils.teaching.graph import ClickableGraph, TypedGraph
+from potts_course.teaching.drill import Drill
+from potts_course.teaching.graph import ClickableGraph, TypedGraph
 
 from .answers import record_prediction
 from .store import Recorded, Store

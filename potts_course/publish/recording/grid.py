@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import ipywidgets as widgets
 
-from utils.teaching.explorer import Explorer
+from potts_course.teaching.explorer import Explorer
 
 MOST_SETTINGS = 400
 MOST_SLOW_SETTINGS = 60
@@ -30,7 +30,7 @@ class Axis:
 def axes(explorer: Explorer, *, coarse: bool = False) -> list[Axis]:
     """Return the grid. A `coarse` one keeps each control's default and one other value.
 
-    >>> from utils.widgets.start_here import first_guess_explorer
+    >>> from potts_course.widgets.start_here import first_guess_explorer
     >>> [label for label, _ in axes(first_guess_explorer())[0].choices]
     ['R', 'G', 'B']
     """

@@ -9,8 +9,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from utils.teaching import graph
-from utils.teaching.card import text_to_html
+from potts_course.teaching import graph
+from potts_course.teaching.card import text_to_html
 
 from ..recording.store import Recorded
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from utils.exercises import missing_spin
+from potts_course.exercises import missing_spin
 
 
 def work_each_widget(within, site):

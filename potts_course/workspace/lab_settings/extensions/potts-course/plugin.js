@@ -6,7 +6,7 @@ import { keepRecord } from "./record.js";
 import { wakeWidgets } from "./stills.js";
 import { drawVeil, veilContents } from "./veil.js";
 
-const COURSE_IMPORT = /^from utils\.(exercises|widgets) import /m;
+const COURSE_IMPORT = /^from (potts_course|utils)\.(exercises|widgets) import /m;
 const PROGRESS_PAGE = /(^|\/)my-progress\.md$/;
 
 function activate(app) {

@@ -1,5 +1,5 @@
-// Keeps the student's record in the notebook's metadata. utils/teaching/record.py gives its format,
-// and utils/teaching/front_end.py is the kernel's end of this conversation.
+// Keeps the student's record in the notebook's metadata. potts_course/teaching/record.py gives its format,
+// and potts_course/teaching/front_end.py is the kernel's end of this conversation.
 import { outputsOf } from "./parts.js";
 
 export const KEY = "potts_course";

@@ -1,1 +1,0 @@
-"""The figures of the course: one module per notebook, built on `utils.teaching`."""
