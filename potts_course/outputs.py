@@ -9,7 +9,7 @@ from potts_course.teaching.record import ASK, KEY, read_records
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 # The extension's plugin.js knows the course's notebooks by the same line.
-_COURSE_IMPORT = re.compile(r"^from utils\.(exercises|widgets) import ", re.MULTILINE)
+_COURSE_IMPORT = re.compile(r"^from (potts_course|utils)\.(exercises|widgets) import ", re.MULTILINE)
 
 
 def keep_pictures(notebook: dict[str, Any]) -> None:
