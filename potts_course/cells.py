@@ -20,13 +20,14 @@ def give_ids(cells: list[Cell]) -> None:
     seen: Counter[str] = Counter()
     for cell in cells:
         seen[text(cell)] += 1
-        cell["id"] = _content_id(text(cell), seen[text(cell)])
+        cell["id"] = content_id(text(cell), seen[text(cell)])
 
 
 def is_as_given(cell: Cell) -> bool:
     """Whether a cell still holds the source from which its id was made."""
-    return any(cell.get("id") == _content_id(text(cell), number) for number in range(1, 20))
+    return any(cell.get("id") == content_id(text(cell), number) for number in range(1, 20))
 
 
-def _content_id(source: str, number: int) -> str:
+def content_id(source: str, number: int = 1) -> str:
+    """Return the id of the first, or a later, cell that holds this source."""
     return hashlib.sha256(f"{number}{source}".encode(errors="replace")).hexdigest()[:12]

@@ -12,7 +12,7 @@ ROOT = CHECKOUT or _PACKAGED
 
 def student_files() -> list[Path]:
     """Return what a student gets, relative to ROOT. Twins and lab solutions lie deeper."""
-    patterns = ("course/*.ipynb", "course/*.md", "labs/*.ipynb")
+    patterns = ("course/*.ipynb", "course/*.md", "course/problems/*.md", "labs/*.ipynb")
     return sorted(path.relative_to(ROOT) for pattern in patterns for path in ROOT.glob(pattern))
 
 
@@ -56,6 +56,14 @@ def require_clone(task: str) -> Path:
             "Run it from a clone of the repository."
         )
     return ROOT
+
+
+def needs_weights(path: Path) -> bool:
+    """Whether the notebook or deck of this name loads DistilBERT, which is a download."""
+    twins = (
+        ROOT / folder / "source" / f"{path.stem}.md" for folder in ("course", "labs/solutions")
+    )
+    return any(twin.is_file() and b"load_masked_model(" in twin.read_bytes() for twin in twins)
 
 
 def user_path(text: str) -> Path:

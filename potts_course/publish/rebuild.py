@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from pathlib import Path
 from subprocess import DEVNULL
 
@@ -14,8 +15,10 @@ from nbformat.v4 import new_code_cell
 
 from potts_course.cells import give_ids
 from potts_course.masters import as_master, student_version
-from potts_course.material import named, require_clone
+from potts_course.material import named, needs_weights, require_clone
 from potts_course.outputs import keep_pictures
+from potts_course.stamp import describe
+from potts_course.teaching import edition
 from utils.identity import ID_VARIABLE, KEY_VARIABLE
 from utils.language import weights_folder
 from utils.storage import write_whole
@@ -36,13 +39,16 @@ def unexecuted_notebooks() -> dict[Path, NotebookNode]:
     root = require_clone("Rebuilding")
     notebooks = {}
     for twin in sorted(root.glob("course/source/*.md")):
-        notebooks[root / "course" / f"{twin.stem}.ipynb"] = read_twin(twin)
+        lesson = notebooks[root / "course" / f"{twin.stem}.ipynb"] = read_twin(twin)
+        lesson.metadata[edition.KEY] = describe(twin.stem, lesson).as_stored()
     for twin in sorted(root.glob("labs/solutions/source/*.md")):
         try:
             master = as_master(read_twin(twin))
             student = _with_ids(student_version(master))
         except ValueError as error:
             raise ValueError(f"{twin.name}: {error}") from None
+        asked = describe(twin.stem, student).as_stored()
+        master.metadata[edition.KEY] = student.metadata[edition.KEY] = asked
         notebooks[root / "labs/solutions" / f"{twin.stem}.ipynb"] = master
         notebooks[root / "labs" / f"{twin.stem}.ipynb"] = student
     return notebooks
@@ -72,11 +78,6 @@ def rebuild(names: Sequence[str] = ()) -> Iterator[Path]:
         yield path
 
 
-def needs_weights(path: Path) -> bool:
-    """Whether a notebook or deck runs DistilBERT, which is a download."""
-    return path.stem == "12_a_real_transformer"
-
-
 def _execute(notebook: NotebookNode, path: Path) -> str:
     """Fill in the notebook's outputs, and return the listing of what its figures draw."""
     client = NotebookClient(
@@ -84,6 +85,7 @@ def _execute(notebook: NotebookNode, path: Path) -> str:
     )
     # Stored outputs are public, so no instructor's key or record may shape them.
     environment = os.environ | {ID_VARIABLE: "", KEY_VARIABLE: "", "JPY_SESSION_NAME": ""}
+    metadata = deepcopy(notebook.metadata)  # running adds this machine's version of Python
     notebook.cells.append(new_code_cell(_LIST_FIGURES))
     try:
         # This silences the kernel's own log, and not what cells write.
@@ -91,6 +93,6 @@ def _execute(notebook: NotebookNode, path: Path) -> str:
     except CellExecutionError as error:
         raise ValueError(f"{path.name} was left as it was, since a cell failed.\n{error}") from None
     outputs = notebook.cells.pop().outputs
-    notebook.metadata = nbformat.from_dict(METADATA)
+    notebook.metadata = metadata
     keep_pictures(notebook)
     return "".join(output.text for output in outputs if output.get("name") == "stdout")
