@@ -1,11 +1,14 @@
 """Telling a student what their function did, when it is no mistake that the check knows."""
 
+import ast
 import dis
 import inspect
+import re
 import traceback
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from pathlib import Path
+from textwrap import dedent
 from typing import Any
 
 import numpy as np
@@ -14,16 +17,43 @@ from .answers import UNWRITTEN, Answer, Case, Unreadable, flat, shapes, size
 from .verdict import Verdict
 
 MOST_SHOWN = 40  # an argument with more numbers than this is described by its shape
+# All that a stub may hold besides its docstring. Any other line is the student's work.
+STUB_LINE = r"return \.\.\.|raise NotImplementedError.*|(\w+) = \1\.copy\(\)"
 
 
-def failure(error: BaseException, share: float = 0.0) -> Verdict:
+def failure(error: BaseException, share: float = 0.0, function: object = None) -> Verdict:
     """Return the verdict on an answer that raised, or that could not be read."""
     if isinstance(error, NotImplementedError):
+        if leftover := _leftover_blank(function):
+            return Verdict("wrong", leftover, share)
         advice = "Fill in the blank and run the cell again. Nothing below needs it."
         return Verdict("not attempted", advice, share)
     if isinstance(error, Unreadable):
         return Verdict("wrong", str(error), share)
     return Verdict("error", _describe(error), share)
+
+
+def _leftover_blank(function: Any) -> str:
+    """If a function holds work and yet returns the stub's dots, say what is in the way."""
+    try:
+        tree = ast.parse(dedent(inspect.getsource(function))).body[0]
+    except (OSError, TypeError, SyntaxError):
+        return ""
+    if not isinstance(tree, ast.FunctionDef):
+        return ""
+    body = tree.body[1:] if ast.get_docstring(tree) else tree.body
+    lines = [ast.unparse(statement) for statement in body]
+    work = [k for k, line in enumerate(lines) if not re.fullmatch(STUB_LINE, line)]
+    if not work:
+        return ""
+    if "return ..." in lines[: work[-1]]:
+        return (
+            "The line `return ...` ends your function, so the work below it never runs. Delete "
+            "that line."
+        )
+    if "return ..." in lines:
+        return "Your function still ends in `return ...`. Put your result in place of the dots."
+    return UNWRITTEN
 
 
 def wrong_shape(found: Answer, wanted: Answer) -> str:
@@ -74,9 +104,9 @@ def changed_arguments(function: Callable[..., Any], places: set[int]) -> str:
     names = _names(function, max(places) + 1)
     changed = " and ".join(f"`{names[k]}`" for k in sorted(places))
     return (
-        f"Your function changes its argument {changed}, so it would spoil the caller's data, or "
-        "stop on a model's read-only arrays. A slice such as `x[i]` is a view and not a copy, and "
-        "`+=` writes through it. Use `.copy()` first, or write `z = z + ...`."
+        f"Take care: your function changes its argument {changed}, so it would spoil the caller's "
+        "data, or stop on a model's read-only arrays. A slice such as `x[i]` is a view and not a "
+        "copy, and `+=` writes through it. Use `.copy()` first, or write `z = z + ...`."
     )
 
 
@@ -138,7 +168,8 @@ def _labelled(name: str, value: Any) -> list[tuple[str, Any]]:
 
 
 def _shape(answer: Answer) -> str:
-    words = [f"an array of shape {part.shape}" if part.ndim else "a number" for part in answer]
+    names = {(): "a number", (0,): "a blank"}
+    words = [names.get(part.shape, f"an array of shape {part.shape}") for part in answer]
     return words[0] if len(words) == 1 else f"{len(words)} things ({', '.join(words)})"
 
 

@@ -34,6 +34,16 @@ def rounded_places(found: list[Answer], wanted: list[Answer], comparison: Compar
     return None if comparison.misses(found, wanted, units * 10.0**-places) else places
 
 
+def credit(found: list[Answer], wanted: list[Answer], comparison: Comparison) -> float:
+    """Return 1 if these answers count as right, and else the credit of their slip, if any."""
+    if not comparison.misses(found, wanted):
+        return 1.0
+    if (rounded_places(found, wanted, comparison) or 0) >= ENOUGH_PLACES:
+        return 1.0
+    slip = general_slip(found, wanted, comparison)
+    return slip.credit if slip else 0.0
+
+
 def general_slip(
     found: list[Answer], wanted: list[Answer], comparison: Comparison
 ) -> Mistake | None:
@@ -73,7 +83,7 @@ def _transposed(
                 f"The numbers are right, but your answer has {what} the wrong way round. Check "
                 "which index comes first in the formula."
             )
-            return Mistake(None, message, credit=0, name=TRANSPOSE)
+            return Mistake(None, message, name=TRANSPOSE)
     return None
 
 

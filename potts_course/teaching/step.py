@@ -1,14 +1,13 @@
 """The steps of a lab: tasks that carry marks, and that the student must do themselves."""
 
-import inspect
 import io
-import sys
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
-from functools import wraps
-from types import CodeType, FrameType
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from utils.identity import personal_seed
 
@@ -39,62 +38,30 @@ class Step:
 
     def check(self, answer: Any) -> Verdict:
         """The visible check. A bad answer never raises."""
-        return _shown(self, self._verdict(answer, seed=0))
+        return _shown(self, self.exercise.assess(answer, off_limits=self.off_limits)[0])
 
     def grade(self, answer: Any) -> Marks:
         """Return the marks, from the visible check's inputs and as many fresh ones.
 
-        An answer that passed the visible check keeps its marks if it is right on half the fresh
-        inputs: a rare case that the student was never shown costs nothing, and a table of the
-        visible answers earns nothing. A known mistake earns its `credit`, and any other answer
-        that is right on half the fresh inputs earns half.
+        Each part of the answer earns the credit that it reaches on half the fresh inputs. So a rare
+        case that the student was never shown costs nothing, and a table of the visible answers
+        earns nothing. A failure that the visible check did show costs at most half. Since no credit
+        on one input can lower the total, an answer that is nearer to the truth never earns less.
         """
+        assess = partial(self.exercise.assess, answer, off_limits=self.off_limits)
         # nbgrader gives nothing to a cell that writes to stderr.
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-            fresh = self._verdict(answer, seed=personal_seed("anyone", "fresh inputs"))
-            seen = self._verdict(answer, seed=0)
-        if fresh.share < 0.5:
-            credit = fresh.credit
+            _, fresh = assess(seed=personal_seed("anyone", "fresh inputs"))
+            verdict, seen = assess()
+        if fresh is None or seen is None:  # no function of the student's own was given
+            share = verdict.score or verdict.credit
         else:
-            credit = 1.0 if seen.status == "correct" else max(0.5, seen.credit)
-        marks = marks_for(seen, credit, self.points)
-        if seen.status == "correct" and credit < 1:
+            usual = np.quantile(fresh.credits[: self.exercise.trials], 0.5, axis=0, method="higher")
+            share = float(np.minimum(usual, np.maximum(0.5, seen.credits.min(axis=0))).mean())
+        marks = marks_for(verdict, share, self.points)
+        if verdict.status == "correct" and share < 1:
             marks.reason = "This passes the visible check, but fails on most other inputs."
         return marks
-
-    def _verdict(self, answer: Any, seed: int) -> Verdict:
-        if not callable(answer):
-            return self.exercise.judge(answer, seed=seed)
-        banned, borrowed = self._banned(), []
-
-        def notice(frame: FrameType, event: str, _: object) -> None:
-            if event == "call" and frame.f_code in banned:
-                borrowed.append(frame.f_code.co_name)
-
-        # Watching the calls, rather than reading the source, sees through aliases and wrappers.
-        @wraps(answer)
-        def watched(*arguments: Any) -> Any:
-            before = sys.getprofile()
-            sys.setprofile(notice)
-            try:
-                return answer(*arguments)
-            finally:
-                sys.setprofile(before)
-
-        verdict = self.exercise.judge(watched, seed=seed)
-        if borrowed:
-            return Verdict(
-                "wrong",
-                f"This calls the course's own `{borrowed[0]}`, which earns no marks here. "
-                "Write the calculation out yourself.",
-            )
-        return verdict
-
-    def _banned(self) -> set[CodeType]:
-        mistakes = (mistake.answer for mistake in self.exercise.mistakes)
-        right = (self.exercise.truth, *self.exercise.alternatives)
-        functions = map(inspect.unwrap, (*right, *mistakes, *self.off_limits))
-        return {function.__code__ for function in functions if hasattr(function, "__code__")}
 
 
 @dataclass(frozen=True, repr=False)

@@ -49,4 +49,6 @@ class Mistake:
     name: str = ""  # a few words for a summary, such as "counted each pair twice"
 
     def verdict(self, share: float = 0.0) -> Verdict:
-        return Verdict("mistake", self.message, share, self.name, self.credit)
+        """What costs no marks is called correct, and its message is a piece of advice."""
+        status: Status = "correct" if self.credit == 1 else "mistake"
+        return Verdict(status, self.message, share, self.name, self.credit)

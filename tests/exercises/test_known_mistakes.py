@@ -31,6 +31,6 @@ def test_the_search_finds_the_exercises_of_every_notebook():
 def test_each_known_wrong_answer_fails_with_its_own_message(exercise, seed):
     assert len({mistake.message for mistake in exercise.mistakes}) >= 2
     for mistake in exercise.mistakes:
-        verdict = exercise.check(mistake.answer, seed=seed)
-        assert (verdict.status, verdict.message) == ("mistake", mistake.message)
-        assert verdict.score < 1 and verdict.mistake == mistake.name != ""
+        verdict = exercise.judge(mistake.answer, seed=seed)
+        assert (verdict.message, verdict.mistake) == (mistake.message, mistake.name)
+        assert mistake.name and verdict.score == (mistake.credit == 1)

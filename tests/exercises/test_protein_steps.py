@@ -25,7 +25,7 @@ BORROWED = {
 @pytest.mark.parametrize("name", BORROWED)
 def test_right_answer_borrowed_from_utils_earns_nothing(name):
     step = getattr(tutor, name)
-    assert step.exercise.check(BORROWED[name]).status == "correct"
+    assert step.exercise.judge(BORROWED[name]).status == "correct"
     assert step.grade(BORROWED[name]) == 0
 
 

@@ -135,7 +135,7 @@ SCALE = Exercise(
     ],
 )
 def test_a_general_slip_is_named_without_being_listed(spoil, mistake, words):
-    verdict = SCALE.check(lambda *case: spoil(SCALE.truth(*case)))
+    verdict = SCALE.judge(lambda *case: spoil(SCALE.truth(*case)))
     assert (verdict.score, verdict.mistake) == (0, mistake)
     assert words in verdict.message
 
@@ -143,7 +143,7 @@ def test_a_general_slip_is_named_without_being_listed(spoil, mistake, words):
 @pytest.mark.parametrize("exercise", [SCALE, missing_spin.scores, start_here.mean_loss])
 @pytest.mark.parametrize("places", [4, 5])
 def test_a_right_result_rounded_to_four_places_is_right(exercise, places):
-    assert exercise.check(lambda *case: np.round(exercise.truth(*case), places)).score == 1
+    assert exercise.judge(lambda *case: np.round(exercise.truth(*case), places)).score == 1
 
 
 def test_zero_does_not_pass_as_a_small_answer_rounded():
@@ -183,9 +183,39 @@ def test_an_argument_that_is_never_read_is_pointed_out_if_the_truth_reads_it():
     assert "never" not in spare.check(lambda table, x: table + 1).message
 
 
-def test_several_results_may_come_as_a_list():
-    exercise = gauge_freedom.fix_gauge
-    assert exercise.check(lambda *case: list(exercise.truth(*case))).status == "correct"
+def work_above(h, J, s, i):
+    """The stub's docstring."""
+    h = looped(h, J, s, i)
+    return ...
+
+
+def work_below(h, J, s, i):
+    return ...
+    return looped(h, J, s, i)
+
+
+def stub(h, J, s, i):
+    """The stub's docstring."""
+    h = h.copy()  # as lesson 11 provides
+    return ...
+
+
+def leans_on_a_stub(h, J, s, i):
+    return stub(h, J, s, i)
+
+
+@pytest.mark.parametrize(
+    ("answer", "status", "words"),
+    [
+        (stub, "not attempted", "Fill in"),
+        (work_above, "wrong", "Put your result in place of the dots"),
+        (work_below, "wrong", "the work below it never runs"),
+        (leans_on_a_stub, "wrong", "yet to write"),
+    ],
+)
+def test_work_beside_the_stubs_last_line_is_an_attempt(answer, status, words):
+    verdict = missing_spin.scores.check(answer)
+    assert verdict.status == status and words in verdict.message
 
 
 def test_a_function_that_writes_into_its_argument_is_told_so():
@@ -196,7 +226,7 @@ def test_a_function_that_writes_into_its_argument_is_told_so():
         return z
 
     verdict = missing_spin.scores.check(through_a_view)
-    assert (verdict.score, verdict.mistake) == (0, slips.CHANGED)
+    assert (verdict.score, verdict.mistake) == (1, slips.CHANGED)
     assert "changes its argument `h`" in verdict.message
 
 
@@ -206,7 +236,7 @@ def test_an_argument_may_change_where_that_is_the_task():
         return len(items)
 
     exercise = Exercise(push, "Yes.", (), inputs=lambda rng: ([1] * int(rng.integers(5)),))
-    assert exercise.check(push).score == 1
+    assert exercise.judge(push).score == 1
 
 
 def _off_diagonal(table, *_):
