@@ -1,6 +1,9 @@
 """Settings for the whole test run, notebooks included."""
 
 import os
+from importlib.util import find_spec
+
+import pytest
 
 # The matrices here are small. Test workers that each start a thread per core only slow each other.
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
@@ -15,6 +18,28 @@ collect_ignore_glob = [
     "tests/benchmarks/*",
     "tests/derived/*",
 ]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--style", action="store_true", help="also check the house style, as CI does")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--style"):
+        items[:] = [item for item in items if not item.get_closest_marker("style")]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """Where the protein lab's package has no wheel, what needs it is skipped, and says why."""
+    report = yield
+    if (
+        report.failed
+        and not find_spec("gemmi")
+        and "needs the package gemmi" in report.longreprtext
+    ):
+        report.outcome, report.longrepr = "skipped", (str(item.path), 0, "gemmi is not installed")
+    return report
 
 
 def pytest_collect_file(file_path, parent):

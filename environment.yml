@@ -4,13 +4,13 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.14
-  - anywidget>=0.9.13
+  - python=3.13  # it reads an editable install under a folder with accents, which 3.11 may not
+  - anywidget>=0.9.13,<1
   - biopython>=1.84
   - gemmi>=0.7.3
-  - ipykernel>=6.29
-  - ipywidgets>=8.1.3
-  - jupyterlab>=4.2
+  - ipykernel>=6.29,<8
+  - ipywidgets>=8.1.3,<9
+  - jupyterlab>=4.2,<5
   - matplotlib-base>=3.10.7
   - networkx>=3.3
   - numpy>=2.0

@@ -4,6 +4,7 @@ import argparse
 import errno
 import io
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
@@ -19,6 +20,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     split = arguments.index("--") if "--" in arguments else len(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a student's name must not stop an old console
+    # On Windows zmq says this of every kernel that it talks to, and then copes by itself.
+    warnings.filterwarnings("ignore", "Proactor event loop", RuntimeWarning)
     command = arguments[0] if arguments else ""
     try:
         require_own_utils()

@@ -16,7 +16,8 @@ from potts_course.material import FIRST_LESSON, PACKAGE, student_files
 from .folder import require_nothing_hidden
 
 UTILS = PACKAGE.parent / "utils"
-REINSTALL = "Reinstall: delete the .venv folder, then run `python3 run.py start`."
+PYTHON = "py" if os.name == "nt" else "python3"
+REINSTALL = f"Reinstall: delete the .venv folder, then run `{PYTHON} run.py start`."
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ def examine(folder: Path) -> Iterator[Finding]:
         ("Work folder", lambda: _writable(folder), "Name another: `potts-course start DIR`."),
         ("Name clashes", lambda: _not_hidden(folder), ""),
         ("Kernel", _kernel, REINSTALL),
+        ("Protein lab", _protein_lab, "The lessons run without it."),
     ]
     for name, check, fix in checks:
         try:
@@ -115,3 +117,11 @@ def _kernel() -> str:
             f"and in an editor choose the interpreter {sys.executable}."
         )
     return "starts, and imports the course's utils"
+
+
+def _protein_lab() -> str:
+    from utils import proteins
+
+    alignment_file, structure_file = proteins.dhfr_files()
+    proteins.read_structure(structure_file, proteins.read_alignment(alignment_file).focus(0))
+    return "reads its alignment and its structure"

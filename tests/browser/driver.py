@@ -10,7 +10,6 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
 from playwright.sync_api import sync_playwright
@@ -68,11 +67,11 @@ def lab_server(scratch, command=None):
     options = ["--no-browser", "--expose-app-in-browser", "--ip=127.0.0.1", f"--port={port}"]
     options += ["--port-retries=0", f"--IdentityProvider.token={token}"]
     options += ["--LanguageServerManager.autodetect=False"]  # it runs node, and nothing needs it
-    command = command or Path(sys.executable).parent / "potts-course"
+    command = [command] if command else [sys.executable, "-P", "-m", "potts_course"]
     private = {f"JUPYTER_{kind}_DIR": str(scratch / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
     with log.open("w", encoding="utf-8") as file:
         server = subprocess.Popen(
-            [command, "start", scratch / "work", "--", *options],
+            [*command, "start", scratch / "work", "--", *options],
             stdout=file,
             stderr=file,
             cwd=scratch,
@@ -80,7 +79,7 @@ def lab_server(scratch, command=None):
         )
     try:
         deadline = time.monotonic() + PATIENCE / 1000
-        while "is running at" not in (text := log.read_text(encoding="utf-8")):
+        while "The course is running" not in (text := log.read_text(encoding="utf-8")):
             assert server.poll() is None and time.monotonic() < deadline, text
             time.sleep(0.2)
         yield lambda path="": f"http://127.0.0.1:{port}/{path}?token={token}"

@@ -19,8 +19,9 @@ def uv(*arguments):
 
 
 @pytest.fixture
-def source(tmp_path):
+def source(tmp_path, monkeypatch):
     """The working tree as it stands, lab solutions and all."""
+    monkeypatch.delenv("PYTHONPATH", raising=False)  # run.py points it at the checkout
     folder = tmp_path / "source"
     for name in ("utils", "potts_course", "course", "labs"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
