@@ -24,7 +24,13 @@ def pytest_addoption(parser):
     parser.addoption("--style", action="store_true", help="also check the house style, as CI does")
 
 
+@pytest.hookimpl(tryfirst=True)  # before -k chooses
 def pytest_collection_modifyitems(config, items):
+    from tests.notebooks.selection import notebooks_of
+
+    for item in items:
+        slow = bool(item.get_closest_marker("slow"))
+        item.extra_keyword_matches |= notebooks_of(item.nodeid, slow=slow)
     if not config.getoption("--style"):
         items[:] = [item for item in items if not item.get_closest_marker("style")]
 

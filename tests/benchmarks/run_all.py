@@ -16,8 +16,7 @@ import numpy as np
 import psutil
 from jupyter_client.manager import start_new_kernel
 
-from potts_course.material import ROOT, student_files
-from potts_course.publish.rebuild import needs_weights
+from potts_course.material import ROOT, needs_weights, student_files
 from tests.notebooks import reading
 from utils import language
 

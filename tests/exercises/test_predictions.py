@@ -23,7 +23,7 @@ every_notebook = pytest.mark.parametrize("name", NOTEBOOKS)
 def summary_of(name):
     code = "\n".join(reading.sources(NOTEBOOKS[name], "code"))
     # This very line is also how JupyterLab knows to draw the veil.
-    module = re.search(r"^from utils\.exercises import (\w+) as tutor$", code, re.MULTILINE)[1]
+    module = re.search(r"^from potts_course\.exercises import (\w+) as tutor$", code, re.MULTILINE)[1]
     return import_module(f"potts_course.exercises.{module}").summary
 
 
@@ -58,6 +58,7 @@ def test_a_question_is_the_last_line_of_its_cell_so_the_veil_can_fall_after_it(n
             assert source.count(".ask(") == 1 and ASK.fullmatch(source.splitlines()[-1]), source
 
 
+@pytest.mark.style
 @every_notebook
 def test_all_options_give_a_reason_or_none_does(name):
     for prediction in predictions(name):
@@ -65,6 +66,7 @@ def test_all_options_give_a_reason_or_none_does(name):
         assert len(reasoned) == 1, list(prediction.replies)
 
 
+@pytest.mark.style
 @every_notebook
 def test_no_place_holds_most_of_a_notebooks_right_options(name):
     places = Counter(map(place, predictions(name)))
@@ -81,6 +83,7 @@ RULES = {
 }
 
 
+@pytest.mark.style
 @pytest.mark.parametrize("rule", RULES)
 def test_over_the_course_no_rule_of_thumb_finds_or_excludes_the_right_option(rule):
     assert abs(wins_over_chance(RULES[rule], predictions(*NOTEBOOKS))) < 2

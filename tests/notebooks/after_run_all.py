@@ -46,7 +46,8 @@ def test_every_control_of_every_explorer_changes_its_picture(notebook):
 
 
 def test_every_option_of_every_prediction_gets_its_reply(notebook):
-    assert int(notebook.ask("work_ballots()")) >= 2
+    asked = "\n".join(reading.sources(notebook.nb, "code")).count(".ask()")
+    assert int(notebook.ask("work_ballots()")) >= asked
 
 
 def test_every_stub_is_unattempted_and_every_folded_solution_passes(notebook):

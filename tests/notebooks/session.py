@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 from nbval.plugin import IPyNbFile
 
-from potts_course.publish.rebuild import needs_weights
+from potts_course.material import needs_weights
 from tests.language.weights import require_weights
 from tests.notebooks import after_run_all
 

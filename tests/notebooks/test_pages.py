@@ -48,12 +48,14 @@ def test_a_claim_has_a_status_a_lesson_and_if_exact_a_test(row):
         assert f"def {name}(" in (ROOT / file).read_text(encoding="utf-8")
 
 
+@pytest.mark.style
 def test_every_lesson_has_a_claim_and_a_place_on_the_route():
     for lesson in reading.LESSONS:
         assert any(lesson.name in row[2] for row in CLAIMS), lesson.name
         assert lesson == reading.LESSONS[0] or lesson.name in prose(reading.LESSONS[0])
 
 
+@pytest.mark.style
 def test_the_reference_lists_every_public_name():
     reference = prose(ROOT / "docs/reference.md")
     for package in ROOT.glob("utils/*/__init__.py"):

@@ -51,6 +51,7 @@ def test_no_cell_opts_out_of_nbval_or_edits_the_import_path(path):
         assert "sys.path" not in cell.source
 
 
+@pytest.mark.style
 @every_lesson
 def test_lesson_has_all_its_parts(path):
     notebook = reading.read(path)
@@ -62,8 +63,17 @@ def test_lesson_has_all_its_parts(path):
     assert len(reading.exercises(notebook)) == prose.count("### Exercise ") >= 3
 
 
+@pytest.mark.style
 @every_notebook
-def test_prose_stands_alone_and_renders_in_jupyterlab(path):
+def test_notebook_has_two_predictions_and_stands_alone_in_british_english(path):
+    notebook = reading.read(path)
+    assert "\n".join(reading.sources(notebook, "code")).count(".ask()") >= 2
+    for text in reading.sources(notebook, "markdown"):
+        assert not re.search(r"Week \d|[Tt]he book\b|\bcolors?\b", text), text
+
+
+@every_notebook
+def test_prose_renders_in_jupyterlab(path):
     for text in reading.sources(reading.read(path), "markdown"):
-        assert not re.search(r"Week \d|[Tt]he book\b|\bcolors?\b|```\{", text), text
+        assert "```{" not in text, text
         assert text.count("<details>") == text.count("</details>"), text
