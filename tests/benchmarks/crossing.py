@@ -11,16 +11,15 @@ from unittest.mock import patch
 import numpy as np
 
 from utils import transitions
-from utils.transitions import branches, tied
 
 SETTINGS = {"dimension": 400, "alphas": [1, 1.25, 1.5], "repeats": 8, "seed": 0}
 
 
-def gradient_descent(sets, starts, *, single=False):
-    """The authors' schedule, 5,000 full-batch steps at rate 0.15, in place of `train_together`."""
-    Q = np.array(starts)
+def gradient_descent(data, start):
+    """The authors' schedule, 5,000 full-batch steps at rate 0.15, in place of `Sentences.train`."""
+    Q, rows = np.array(start), data._rows.astype(np.float32)
     for _ in range(5000):
-        Q -= 0.15 * tied._losses(sets, Q, single)[1]
+        Q -= 0.15 * data._loss(Q, rows)[1]
     return Q
 
 
@@ -34,7 +33,7 @@ def timed(name):
 
 def main():
     fast = timed("L-BFGS")
-    with patch.object(branches, "train_together", gradient_descent):
+    with patch.object(transitions.Sentences, "train", gradient_descent):
         slow = timed("gradient descent")
     print(f"ratio {slow / fast:.0f}")
 

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from utils import cores, transitions
-from utils.transitions import batches
 from utils.transitions.branches import find_crossing
 
 
@@ -63,7 +62,6 @@ def test_results_do_not_depend_on_the_number_of_threads(monkeypatch):
         blind = transitions.random_starts(30, 2, repeats=7, seed=2)
         return [both.gap, both.semantic.test_error, both.linear_error, *blind]
 
-    monkeypatch.setattr(batches, "BATCH_SETS", 2)
     np.testing.assert_equal(run(1), run(3))
 
 

@@ -5,7 +5,6 @@ from scipy.special import softmax
 
 from tests.benchmarks.crossing import gradient_descent
 from utils import transitions
-from utils.transitions.tied import train_together
 
 D = 7
 
@@ -46,28 +45,19 @@ def test_the_plane_holds_the_loss_on_each_first_few_sentences():
 
 def test_training_from_either_start_ends_in_the_well_that_gradient_descent_enters():
     data = transitions.draw_sentences(150, 300, seed=5)
-    starts = [np.ones(150) / np.sqrt(150), data.teacher]
-    for start, descended in zip(starts, gradient_descent([data, data], starts), strict=True):
+    for start in (np.ones(150) / np.sqrt(150), data.teacher):
         # 5,000 plain steps stop short of the bottom, so finish them off.
-        quick, slow = data.train(start), data.train(descended)
+        quick, slow = data.train(start), data.train(gradient_descent(data, start))
         assert data.loss(quick)[0] == pytest.approx(data.loss(slow)[0], rel=1e-5)
         assert data.overlaps(quick) == pytest.approx(data.overlaps(slow), abs=0.005)
 
 
-@pytest.mark.parametrize("single", [False, True])
-def test_training_in_a_batch_finds_the_minima_that_scipy_finds(single):
-    sets = [transitions.draw_sentences(120, count, seed=count) for count in (150, 240, 200)]
-    ends = train_together(sets, np.array([data.teacher for data in sets]), single=single)
-    for data, Q in zip(sets, ends, strict=True):
-        best = minimize(data.loss, data.teacher, jac=True, method="L-BFGS-B", tol=1e-12)
-        assert data.loss(Q)[0] == pytest.approx(best.fun, abs=1e-6)
-        np.testing.assert_allclose(Q, best.x, atol=0.01)
-
-
-def test_a_run_does_not_depend_on_the_others_in_its_batch():
-    sets = [transitions.draw_sentences(40, count, seed=count) for count in (20, 80, 50)]
-    starts = np.array([data.teacher for data in sets])
-    np.testing.assert_allclose(train_together(sets, starts)[1], sets[1].train(starts[1]), atol=1e-9)
+def test_training_ends_at_the_minimum_that_a_far_stricter_run_finds():
+    data = transitions.draw_sentences(120, 200, seed=200)
+    Q = data.train(data.teacher)
+    best = minimize(data.loss, data.teacher, jac=True, method="L-BFGS-B", tol=1e-12)
+    assert data.loss(Q)[0] == pytest.approx(best.fun, abs=1e-6)
+    np.testing.assert_allclose(Q, best.x, atol=0.01)
 
 
 def test_the_fixed_table_has_the_error_of_its_definition_and_the_mean_is_about_the_best():

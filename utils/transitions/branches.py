@@ -8,13 +8,12 @@ from scipy.special import stdtrit
 
 from utils.validation import Array, Seed, generator, real_array, real_number, whole_number
 
-from .batches import Progress, in_batches
-from .tied import Sentences, check_size, draw_sentences, train_together
+from .data_sets import Progress, study_each
+from .tied import Sentences, check_size, draw_sentences
 
 TEST_SENTENCES = 200  # fresh ones for each data set
 RANDOM_START = 0.1  # the standard deviation of each entry, as the authors have it
 RESAMPLES = 1000
-SINGLE_FROM = 300  # from this dimension on, the informed starts are trained on float32 tokens
 SAME_WELL = 1e-7  # two runs that end in one minimum still differ, by less than this
 
 
@@ -87,7 +86,7 @@ def compare_branches(
             dimension, TEST_SENTENCES, omega=omega, seed=rng, teacher=data.teacher
         )
 
-    rows = in_batches(counts * repeats, dimension, draw, _both_branches, progress)
+    rows = study_each(counts * repeats, dimension, draw, _both_branches, progress)
     ends = rows.reshape(repeats, len(counts), -1).T
     positional, semantic, used = Branch(*ends[:4]), Branch(*ends[4:8]), np.divide(counts, dimension)
     crossing = find_crossing(used, positional.loss - semantic.loss, rng)
@@ -115,32 +114,22 @@ def random_starts(
         data = draw_sentences(dimension, count, omega=omega, seed=rng)
         return data, RANDOM_START * rng.normal(size=dimension)
 
-    def study(batch: list[tuple[Sentences, Array]]) -> list[list[float]]:
-        return [
-            [*data.overlaps(blind), (data.loss(blind)[0] - data.loss(informed)[0]) / dimension]
-            for (data, _), (blind, informed) in zip(batch, _beside_semantic(batch), strict=True)
-        ]
+    def study(drawn: tuple[Sentences, Array]) -> list[float]:
+        data, start = drawn
+        blind, informed = data.train(start), data.train(data.teacher)
+        return [*data.overlaps(blind), (data.loss(blind)[0] - data.loss(informed)[0]) / dimension]
 
-    m, theta, above = in_batches(counts, dimension, draw, study, progress).T
+    m, theta, above = study_each(counts, dimension, draw, study, progress).T
     return m, theta, above
 
 
-def _both_branches(batch: list[tuple[Sentences, Sentences]]) -> list[list[float]]:
-    """Return a row for each training and test set: two Branches' numbers, then the baseline's."""
-    d = len(batch[0][0].teacher)
-    runs = [(data, np.ones(d) / np.sqrt(d)) for data, _ in batch]
-    ends, rows = _beside_semantic(runs, single=d >= SINGLE_FROM), []
-    for (data, test), pair in zip(batch, ends, strict=True):
-        one, other = ([data.loss(Q)[0] / d, *data.overlaps(Q), test.error(Q)] for Q in pair)
-        rows.append([*one, *other, test.table_error(data.teacher_attention().mean(axis=0))])
-    return rows
-
-
-def _beside_semantic(runs: list[tuple[Sentences, Array]], *, single: bool = False) -> Array:
-    """Train on each set from the given start, and from its teacher. Return shape (sets, 2, d)."""
-    starts = np.array([(start, data.teacher) for data, start in runs])
-    sets = [data for data, _ in runs for _ in range(2)]
-    return train_together(sets, starts.reshape(len(sets), -1), single=single).reshape(starts.shape)
+def _both_branches(drawn: tuple[Sentences, Sentences]) -> list[float]:
+    """Return two Branches' numbers for a training set and its test set, then the baseline's."""
+    data, test = drawn
+    d = len(data.teacher)
+    ends = data.train(np.ones(d) / np.sqrt(d)), data.train(data.teacher)
+    one, other = ([data.loss(Q)[0] / d, *data.overlaps(Q), test.error(Q)] for Q in ends)
+    return [*one, *other, test.table_error(data.teacher_attention().mean(axis=0))]
 
 
 def mean_and_error(runs: ArrayLike) -> tuple[Array, Array]:

@@ -10,23 +10,21 @@ The positional encodings are p_1 = -p_2 = (1, ..., 1) / sqrt(d).
 """
 
 import warnings
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.optimize import minimize
 
-from utils.validation import Array, IntArray, Seed, generator, real_array, real_number, whole_number
-
-from .lockstep import minimise_together
+from utils.validation import Array, Seed, generator, real_array, real_number, whole_number
 
 TOKEN_SCALE = 0.5
 PENALTY = 0.01
 B = np.array([[0.6, 0.4], [0.4, 0.6]])
 SIGNS = np.array([[1.0], [-1.0]])  # p_l is SIGNS[l] * p_1
 MAX_NUMBERS = 50_000_000  # in one set of sentences, which then takes 400 MB
-GRADIENT_TOLERANCE = 1e-5
+L_BFGS = {"gtol": 1e-5, "ftol": 0, "maxcor": 5}  # stop on the gradient, and remember five steps
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -75,8 +73,7 @@ class Sentences:
 
     def loss(self, Q: ArrayLike) -> tuple[float, Array]:
         """Return the training loss, penalty included, and its gradient in Q."""
-        values, gradients = _losses([self], self._checked(Q)[None])
-        return float(values[0]), gradients[0]
+        return self._loss(self._checked(Q), self._rows)
 
     def plane_loss(self, m: ArrayLike, theta: ArrayLike) -> Array:
         """Return the loss at Q = m (1, ..., 1) + theta Q*, for m and theta that broadcast.
@@ -92,8 +89,39 @@ class Sentences:
 
     def train(self, start: ArrayLike, *, max_iterations: int = 2000) -> Array:
         """Return the local minimum that L-BFGS reaches from `start`. Warn if it reaches none."""
-        cap = whole_number("max_iterations", max_iterations)
-        return train_together([self], self._checked(start, "start")[None], cap)[0]
+        Q, left = self._checked(start, "start"), whole_number("max_iterations", max_iterations)
+        # The time goes on reading the tokens, so a float32 copy of them serves until near the end.
+        for rows in (self._rows.astype(np.float32), self._rows):
+            options = L_BFGS | {"maxiter": left}
+            end = minimize(
+                self._loss, Q, args=(rows,), jac=True, method="L-BFGS-B", options=options
+            )
+            Q, left = end.x, left - end.nit
+            if left <= 0:
+                break
+        if not end.success:
+            why = (
+                "try another start" if left > 0 else f"raise max_iterations above {max_iterations}"
+            )
+            warnings.warn(f"Training did not converge: {why}.", stacklevel=2)
+        return Q
+
+    def _loss(self, Q: Array, rows: np.ndarray) -> tuple[float, Array]:
+        """Return the loss and its gradient. `rows` holds the tokens, shape (2 M, d)."""
+        d = len(Q)
+        along_Q = rows @ (Q / d**0.5).astype(rows.dtype)
+        h = np.ascontiguousarray(along_Q.reshape(-1, 2).T) + SIGNS * (Q.sum() / d)
+        a = _first_column(h)
+        misfit = _misfit(a, self._constants).sum() / (2 * d)
+
+        # The chain rule: from the misfit to a, to the logit h_l (h_1 - h_2), to h, and to Q.
+        targets, uu, up = self._constants[:2], self._constants[2], self._constants[3]
+        d_a = (a - targets) * (uu + 2 * up) + (2 * a - 1) * (up + 2)
+        d_logit = d_a * a * (1 - a)
+        d_h = d_logit * (h[0] - h[1]) + SIGNS * (d_logit * h).sum(axis=0)
+        through_x = d_h.T.ravel().astype(rows.dtype) @ rows / d**0.5
+        through_p = (d_h[0] - d_h[1]).sum() / d
+        return float(misfit + PENALTY * (Q @ Q) / 2), (through_x + through_p) / d + PENALTY * Q
 
     def _h(self, Q: Array) -> Array:
         return self._project(Q) + SIGNS * Q.mean()
@@ -105,10 +133,6 @@ class Sentences:
     @cached_property
     def _rows(self) -> Array:
         return self.tokens.reshape(-1, len(self.teacher))
-
-    @cached_property
-    def _single_rows(self) -> Array:
-        return self._rows.astype(np.float32)
 
     @cached_property
     def _constants(self) -> Array:
@@ -157,57 +181,6 @@ def check_size(dimension: int, count: int) -> tuple[int, int]:
             f"numbers, and the limit is {MAX_NUMBERS:,}. Lower the dimension or the count."
         )
     return dimension, count
-
-
-def train_together(
-    sets: Sequence[Sentences], starts: Array, max_iterations: int = 2000, *, single: bool = False
-) -> Array:
-    """Train from starts[k] on sets[k], for every k. The sets have one dimension, and any sizes.
-
-    With large sets, the time goes on reading the tokens. `single` reads a float32 copy of them.
-    """
-
-    def objective(which: IntArray, Q: Array) -> tuple[Array, Array]:
-        return _losses([sets[k] for k in which], Q, single)
-
-    ends = minimise_together(
-        objective, starts, tolerance=GRADIENT_TOLERANCE, max_steps=max_iterations
-    )
-    if not ends.converged.all():
-        cut_short = ends.steps[~ends.converged].max() >= max_iterations
-        why = f"raise max_iterations above {max_iterations}" if cut_short else "try another start"
-        warnings.warn(f"Training did not converge: {why}.", stacklevel=3)
-    return ends.points
-
-
-def _losses(sets: Sequence[Sentences], Q: Array, single: bool = False) -> tuple[Array, Array]:
-    """Return the loss of each Q[k] on sets[k], and its gradient.
-
-    The sentences of all the sets stand in one long row, so that each formula is evaluated once.
-    """
-    d, counts = Q.shape[1], [len(data.tokens) for data in sets]
-    firsts = np.cumsum([0, *counts[:-1]])
-    constants = np.concatenate([data._constants for data in sets], axis=1)
-    rows = [data._single_rows if single else data._rows for data in sets]
-    scaled = (Q / np.sqrt(d)).astype(rows[0].dtype)
-    along_Q = np.concatenate([x @ q for x, q in zip(rows, scaled, strict=True)])
-    h = np.ascontiguousarray(along_Q.reshape(-1, 2).T) + SIGNS * Q.mean(axis=1).repeat(counts)
-    a = _first_column(h)
-    misfit = np.add.reduceat(_misfit(a, constants).sum(axis=0), firsts) / (2 * d)
-
-    # The chain rule: from the misfit to a, to the logit h_l (h_1 - h_2), to h, and to Q.
-    targets, uu, up = constants[:2], constants[2], constants[3]
-    d_a = (a - targets) * (uu + 2 * up) + (2 * a - 1) * (up + 2)
-    d_logit = d_a * a * (1 - a)
-    d_h = d_logit * (h[0] - h[1]) + SIGNS * (d_logit * h).sum(axis=0)
-    by_token = d_h.T.ravel().astype(rows[0].dtype)
-    through_x = [
-        by_token[2 * first : 2 * (first + count)] @ x
-        for x, first, count in zip(rows, firsts.tolist(), counts, strict=True)
-    ]
-    through_p = np.add.reduceat(d_h[0] - d_h[1], firsts)[:, None]
-    gradient = (np.array(through_x) / np.sqrt(d) + through_p / d) / d
-    return misfit + PENALTY * np.vecdot(Q, Q) / 2, gradient + PENALTY * Q
 
 
 def _misfit(a: Array, constants: Array) -> Array:
