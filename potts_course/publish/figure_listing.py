@@ -30,17 +30,21 @@ from potts_course.teaching.graph import ClickableGraph
 from potts_course.teaching.style import RC
 
 TOLERANCE = 0.003  # of the largest number in a list: about one pixel, if the list spans its axes
-LOOSER = {  # by title, for the figures in which a processor's rounding shows
+# The figures in which a processor's rounding shows, by title: which lists hold the fitted values,
+# and their tolerance. All other lists, such as the places of bars, keep TOLERANCE.
+LOOSER = {
     # Lesson 09 stops its heads on a budget. Each tolerance is about three times the most that its
     # figure moved, in ten runs whose starts were changed by one part in 10^7.
-    "Three students keep improving, and two level off": 0.02,
-    "The learned weights trace the true graph": 0.05,
-    "An ordinary head's weights move with the colours": 0.2,
+    "Three students keep improving, and two level off": {"y": 0.02},
+    "The learned weights trace the true graph": {"rgba": 0.05},
+    "An ordinary head's weights move with the colours": {"y": 0.2},
     # Lesson 11 counts 2,000 chains. Rounding turns a few aside, and each moves a curve by 0.5%.
-    "Noise turns into words, and settles at the exact shares": 0.03,
+    "Noise turns into words, and settles at the exact shares": {"y": 0.03},
 }
 WHOLE = 120  # a longer list is listed by samples, and by the means of its blocks
 _NUMBERS = re.compile(r"<([-+\d.e nafi]*)>")
+_QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
+_LIST_NAME = re.compile(r"\b(x|y|rgba|ticks|widths|sizes|from|values|extent)\b")
 _DECIMAL = re.compile(r"(\d+\.\d{2,})")
 
 
@@ -60,21 +64,23 @@ def listing(results: Iterable[Any]) -> str:
 def differences(stored: str, fresh: str) -> Iterator[str]:
     """Name each line of a listing that differs by more than rounding."""
     pairs = zip_longest(stored.splitlines(), fresh.splitlines(), fillvalue="(nothing)")
-    by_title = {f"text {_quoted(title)}": looser for title, looser in LOOSER.items()}
-    tolerance = TOLERANCE
+    by_title = {f"text {_quoted(title)}": lists for title, lists in LOOSER.items()}
+    looser: dict[str, float] = {}
     for number, (old, new) in enumerate(pairs, 1):
-        tolerance = TOLERANCE if old.startswith("FIGURE") else by_title.get(old, tolerance)
-        if not _alike(old, new, tolerance):
+        looser = {} if old.startswith("FIGURE") else by_title.get(old, looser)
+        if not _alike(old, new, looser):
             yield f"line {number}\n  stored: {old[:400]}\n  drawn:  {new[:400]}"
 
 
-def _alike(old: str, new: str, tolerance: float) -> bool:
+def _alike(old: str, new: str, looser: dict[str, float]) -> bool:
     olds, news = _NUMBERS.split(old), _NUMBERS.split(new)
     if len(olds) != len(news) or not all(map(_same_words, olds[::2], news[::2])):
         return False
-    for lists in zip(olds[1::2], news[1::2], strict=True):
+    name = ""  # a list goes by the last name before it on its line
+    for words, *lists in zip(olds[:-1:2], olds[1::2], news[1::2], strict=True):
+        *_, name = name, *_LIST_NAME.findall(_QUOTED.sub("", words))
         a, b = (np.array(text.split(), dtype=float) for text in lists)
-        slack = tolerance * np.abs(a[np.isfinite(a)]).max(initial=0) + 1e-9
+        slack = looser.get(name, TOLERANCE) * np.abs(a[np.isfinite(a)]).max(initial=0) + 1e-9
         if a.shape != b.shape or not np.allclose(a, b, rtol=0, atol=slack, equal_nan=True):
             return False
     return True

@@ -11,12 +11,14 @@ from potts_course.teaching.explorer import picture
 LOOSE_TITLE = "Three students keep improving, and two level off"
 
 
-def figure(title="A title", bars=(1, 2), curve=(0.2, 0.9), image=((0, 1), (2, 3)), label="M"):
+def figure(
+    title="A title", bars=(1, 2), at=(0, 1), curve=(0.2, 0.9), image=((0, 1), (2, 3)), label="M"
+):
     def frame():
         left, right = style.panels(title, 2)
-        left.bar([0, 1], bars)
+        left.bar(at, bars)
         left.plot(curve)
-        left.set(xlabel=label, ylim=(0, 3))
+        left.set(xlabel=label, xlim=(-1, 12), ylim=(0, 3))
         right.imshow(image)
         return [left, right]
 
@@ -51,6 +53,13 @@ def test_a_looser_tolerance_holds_for_its_own_figure_alone():
     assert not differ(stored, [figure(LOOSE_TITLE, curve=moved), figure()])
     assert differ(stored, [figure(LOOSE_TITLE, curve=(0.2, 0.8)), figure()])
     assert differ(stored, [figure(LOOSE_TITLE), figure(curve=moved)])
+
+
+def test_a_looser_tolerance_lets_heights_move_but_not_places():
+    title = "An ordinary head's weights move with the colours"
+    stored = [figure(title, at=(10, 11))]
+    assert not differ(stored, [figure(title, at=(10, 11), bars=(1.1, 2.2))])
+    assert differ(stored, [figure(title, at=(8, 9))])  # two sites are under 20% of 11
 
 
 @pytest.mark.parametrize("title", figure_listing.LOOSER)
