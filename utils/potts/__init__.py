@@ -13,7 +13,7 @@ from .likelihood import fit_likelihood
 from .model import DirectedModel, PottsModel
 from .optimise import ConvergenceWarning, Factors, Fit
 from .samples import one_hot
-from .sampling import gibbs_sample, sample
+from .sampling import gibbs_sample, sample, tree_sample
 
 __all__ = [
     "MAX_CONFIGURATIONS",
@@ -36,6 +36,7 @@ __all__ = [
     "sample",
     "separability_spectrum",
     "shift_gauge",
+    "tree_sample",
     "zero_sum",
     "zero_sum_gauge",
 ]

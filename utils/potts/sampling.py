@@ -1,11 +1,13 @@
-"""Drawing configurations: exactly from a small model, by Gibbs sampling from any."""
+"""Drawing configurations: exactly from a small model, by Gibbs sampling from any, or as kin."""
 
 import numpy as np
 
-from utils.validation import IntArray, Seed, generator, whole_number
+from utils.validation import IntArray, Seed, generator, real_number, whole_number
 
 from .exact import exact_distribution
 from .model import PottsModel, require_model
+
+MAX_GENERATIONS = 15
 
 
 def sample(model: PottsModel, count: int, *, seed: Seed) -> IntArray:
@@ -65,3 +67,41 @@ def gibbs_sample(
 
     run(burn_in)
     return np.concatenate([run(thin) for _ in range(0, count, chains)])[:count]
+
+
+def tree_sample(model: PottsModel, generations: int, *, updates: float, seed: Seed) -> IntArray:
+    """Return the 2 ** generations descendants of one ancestor, shape (2 ** generations, T).
+
+    The ancestor is a Gibbs sample. In each generation every configuration has two children. A child
+    is a copy in which random sites are redrawn from their conditionals, one after another. The
+    number of redraws is exponentially distributed, with the mean `updates`, and then rounded.
+    A redraw keeps the model's distribution, so each row follows the model. But the rows are
+    relatives: 0 and 1 are siblings, 2 and 3 are their cousins, and so on.
+
+    >>> from utils import potts
+    >>> tree_sample(potts.chain(30, np.eye(2)), 3, updates=2, seed=0).shape
+    (8, 30)
+    """
+    generations, rng = whole_number("generations", generations, least=0), generator(seed)
+    if generations > MAX_GENERATIONS:
+        raise ValueError(
+            f"generations is {generations}, and each doubles the rows. Give at most "
+            f"{MAX_GENERATIONS}, which makes {2**MAX_GENERATIONS:,}."
+        )
+    if real_number("updates", updates) < 0:
+        raise ValueError(f"updates is {updates}. Give a mean number of redraws, 0 or more.")
+    family = gibbs_sample(model, 1, seed=rng)
+    sites, q = model.fields.shape
+    # Row (i T + j) q + b is J_ij(., b). Gathering these rows takes most of the time.
+    messages = model.couplings.transpose(0, 1, 3, 2).astype(np.float32).reshape(-1, q)
+    j = np.arange(sites)[:, None]
+    for _ in range(generations):
+        family = family.repeat(2, axis=0)
+        redraws = rng.exponential(updates, len(family)).round()
+        for done in range(int(redraws.max())):
+            (rows,) = np.nonzero(redraws > done)
+            i = rng.integers(sites, size=len(rows))
+            heard = messages.take((i * sites + j) * q + family[rows].T, axis=0)  # (T, rows, q)
+            scores = model.fields[i] + heard.sum(axis=0)
+            family[rows, i] = (scores + rng.gumbel(size=(len(rows), q))).argmax(axis=1)
+    return family
