@@ -8,6 +8,7 @@ import numpy as np
 
 from utils.validation import Array
 
+from .graph_edges import Edges
 from .graph_labels import labels, width
 
 WIDTH, HEIGHT = 380, 290  # of a drawing that stands beside its words
@@ -24,9 +25,8 @@ def lay_out(graph: nx.Graph, places: Places | None = None) -> dict[str, Any]:
     choices = [places] if places else _arrangements(graph)
     centres = _centres([np.array([c[node] for node in graph], dtype=float) for c in choices], radii)
     number = {node: k for k, node in enumerate(graph)}
-    edges = [
-        _edge(number[a], number[b], centres, radii, graph.is_directed()) for a, b in graph.edges
-    ]
+    router, arrows = Edges(centres, radii), graph.is_directed()
+    edges = [router.between(number[a], number[b], arrow=arrows) for a, b in graph.edges]
     points = np.vstack([centres - radii, centres + radii, *(edge["line"] for edge in edges)])
     low, high = points.min(axis=0), points.max(axis=0)
     size = np.maximum(high - low + 2 * MARGIN, (WIDTH, 0))
@@ -74,9 +74,9 @@ def _arrangements(graph: nx.Graph) -> list[Places]:
 
 
 def _centres(choices: list[Array], radii: Array) -> Array:
-    """Stretch the first choice that fits the small box, or else the first that fits a large one."""
+    """Stretch one of the two best choices to the small box, or else any to a large one."""
     boxes = [(FULL_WIDTH * 2 / 3, 1.3 * HEIGHT), (FULL_WIDTH, 1.3 * HEIGHT), (FULL_WIDTH, 600)]
-    tries: list[tuple[Array, tuple[float, float]]] = [(choices[0], (WIDTH, HEIGHT))]
+    tries: list[tuple[Array, tuple[float, float]]] = [(c, (WIDTH, HEIGHT)) for c in choices[:2]]
     tries += [(c, box) for group in (choices[:2], choices[2:]) for box in boxes for c in group]
     for places, box in tries:
         centres, crowding = _stretched(places, radii, box)
@@ -94,26 +94,3 @@ def _stretched(places: Array, radii: Array, box: tuple[float, float]) -> tuple[A
     i, j = np.triu_indices(len(centres), k=1)
     gaps = np.linalg.norm((centres[i] - centres[j]) / (radii[i] + radii[j] + GAP), axis=1)
     return centres, 1 / gaps.min(initial=1)
-
-
-def _edge(tail: int, head: int, centres: Array, radii: Array, arrow: bool) -> dict[str, Any]:
-    """Return a line from rim to rim, bent just enough to miss the other nodes."""
-    t = np.linspace(0, 1, 200)[:, None]
-    along = centres[head] - centres[tail]
-    across = np.array([along[1], -along[0]]) / np.linalg.norm(along)
-    others = [k for k in range(len(centres)) if k not in (tail, head)]
-    bends = (0, 25, -25, 45, -45, 70, -70, 100, -100, 140, -140)
-    curves = [centres[tail] + t * along + 4 * t * (1 - t) * bend * across for bend in bends]
-
-    def distances(curve: Array, gap: float) -> Array:
-        return np.linalg.norm((curve[:, None] - centres) / (radii + gap), axis=-1)
-
-    curve = max(curves, key=lambda c: distances(c, 10)[:, others].min(initial=1))
-    curve = curve[(distances(curve, 2)[:, [tail, head]] >= 1).all(axis=1)]
-    tip, triangle = curve[-1], []
-    if arrow:
-        curve = curve[np.linalg.norm(curve - tip, axis=1) >= 15]
-        side = 0.5 * (tip - curve[-1])[::-1] * (1, -1)
-        triangle = np.round([tip, curve[-1] + side, curve[-1] - side], 1).tolist()
-    line = curve[np.linspace(0, len(curve) - 1, 16).astype(int)].round(1).tolist()
-    return {"ends": [tail, head], "line": line, "arrow": triangle}

@@ -16,7 +16,7 @@ from .separation import IN_A_ROW
 
 VEE = {"a": (0, 0), "b": (2, 0), "s": (1, 1), "c": (1, 2)}
 EXAMPLES = (
-    "music -> admitted <- maths, admitted -> degree",
+    "music -> admitted -> degree, maths -> admitted",
     "dag { drug [exposure] recovery [outcome] age -> {drug recovery} drug -> dose -> recovery }",
     "digraph { x; u -> {x m}; v -> {m y} }",
 )

@@ -1,6 +1,6 @@
 """The clickable graph, the typed graph and the drill, without a browser."""
 
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 
 import networkx as nx
 import numpy as np
@@ -13,6 +13,7 @@ from potts_course.teaching.drill import NO, YES, Drill, as_prediction, random_qu
 from potts_course.teaching.graph import ClickableGraph, TypedGraph, nats
 from potts_course.teaching.graph_labels import labels
 from potts_course.teaching.graph_layout import FULL_WIDTH, lay_out
+from potts_course.widgets import d_separation
 from utils.graphical import explain_paths, from_tables, read_graph
 
 
@@ -158,14 +159,47 @@ def test_the_drill_counts_the_paths_that_it_lists():
     assert {0, 1, 2} <= counts
 
 
-def test_no_edge_of_a_drill_runs_through_a_node():
+SHAPES = (8, 12, 16), (0.15, 0.3, 0.6)  # numbers of nodes, and chances of an edge
+
+
+def many_graphs():
     rng = np.random.default_rng(0)
-    for _ in range(60):
-        scene = lay_out(random_question(rng)[0])
+    yield from (random_question(rng)[0] for _ in range(30))
+    for names, count, chance in product([*NAMES.values(), "abcdefghijklmnop"], *SHAPES):
+        order = rng.permutation(list(names[:count])).tolist()
+        pairs = [pair for pair in combinations(order, 2) if rng.random() < chance]
+        yield from (nx.from_edgelist(pairs, kind) for kind in (nx.Graph, nx.DiGraph))
+
+
+def test_no_edge_crosses_a_node_and_everything_lies_inside_the_drawing():
+    t = np.linspace(0, 1, 12)[:, None, None]
+    for scene in map(lay_out, many_graphs()):
+        centres, radii, badges = (
+            np.array([node[key] for node in scene["nodes"]]) for key in ("at", "radii", "badge")
+        )
+        drawn = [centres - radii, centres + radii, centres + badges - 9, centres + badges + 9]
         for edge in scene["edges"]:
-            for node in scene["nodes"]:
-                offsets = (np.array(edge["line"]) - node["at"]) / node["radii"]
-                assert np.linalg.norm(offsets, axis=1).min() > 1
+            line = np.array(edge["line"] + edge["arrow"][:1])
+            ink = ((1 - t) * line[:-1] + t * line[1:]).reshape(-1, 1, 2)
+            room = np.full_like(radii, 5)  # a stranger's ring must not touch a thick edge
+            room[edge["ends"]] = 0
+            assert np.linalg.norm((ink - centres) / (radii + room), axis=-1).min() > 1
+            ends = (line[[0, -1]] - centres[edge["ends"]]) / (radii[edge["ends"]] + 10)
+            assert np.linalg.norm(ends, axis=1).max() < 1
+            drawn.append(line)
+        offsets = np.vstack(drawn) - scene["box"][:2]
+        assert np.all((offsets > 0) & (offsets < scene["box"][2:]))
+
+
+def test_each_example_of_lesson_08_fits_a_slide_and_can_change_its_verdict_by_a_click():
+    typed = d_separation.your_graph()
+    for text in typed.examples:
+        typed.field.value = text
+        assert not typed.graph.widget.scene["wide"], text
+    typed.field.value = d_separation.EXAMPLES[0]
+    assert typed.graph.widget.scene["verdict"] == "X and Y are d-separated."
+    typed.graph.click("admitted")
+    assert typed.graph.widget.scene["verdict"] == "X and Y are not d-separated."
 
 
 def test_drill_answers_agree_with_networkx_and_guessing_does_not_pay():
