@@ -21,7 +21,7 @@ PAPERS = {
 
 # Digits that name something, and the half that stands in front of a logarithm.
 LABELS = re.compile(
-    r"\]\([^)]*\)|\[\d\]|`[^`]*`|\\mathtt\{\d+\}|_\{[^{}]*\}|_\d|\\tfrac12|[Pp]roblem \d\.\d"
+    r"\]\([^)]*\)|\[\d\]|`[^`]*`|\\mathtt\{\d+\}|_\{[^{}]*\}|_\d|\^\{\(\d\)\}|\\tfrac12|[Pp]roblem \d\.\d"
     r"|\b(?:[Ll]esson|[Ss]ite|[Hh]ead|[Ss]tudent)s? \d+(?:(?:,| and| to) \d+)*"
 )
 TABLE = re.compile(r"\\begin\{pmatrix\}.*?\\end\{pmatrix\}")
