@@ -80,8 +80,8 @@ most_attended = Prediction(
         "much of a value is taken in, and not what that value does to the scores.",
         "Yes, narrowly": "It is not even first among the nouns. Most heads are busy with "
         "something other than agreement.",
-        "No, it does not": "Even “cabinet” gets more. One head that carries the message is enough, "
-        "and it hardly shows in a mean over 72.",
+        "No, it does not": "Even “cabinet” gets more. The few heads that carry the message hardly "
+        "show in a mean over 72. Lesson 13 finds them.",
     },
     answer="No, it does not",
 )
@@ -213,4 +213,4 @@ moved_weights = Exercise(
     ),
 )
 
-summary = Summary(__name__)
+summary = Summary(__name__, omit=["most_attended"])

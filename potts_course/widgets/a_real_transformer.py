@@ -1,80 +1,35 @@
 """The figures of lesson 12."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba
-from matplotlib.font_manager import findfont, get_font
 
 from potts_course.teaching import style
-from potts_course.teaching.explorer import Explorer, Picture, field, picture, steps
-from potts_course.teaching.lettering import outline, stamp, width
+from potts_course.teaching.explorer import Explorer, Picture, picture, steps
+from potts_course.teaching.lettering import outline, stamp
 from potts_course.teaching.style import BLUE, GREEN, GREY, INK, ORANGE, PALE, PURPLE, RED
+from potts_course.teaching.typed_sentence import (
+    SMALLEST,
+    around_blank,
+    fitted,
+    label,
+    read_choices,
+    sentence_field,
+    short,
+    signed,
+    text_width,
+)
 from utils import language, potts
 from utils.language import MaskedModel
 from utils.validation import Array
 
 MOST_WORDS = 5  # at one choice, so that the tables stay legible
 MOST_TOKENS = 14  # in a sentence whose attention weights are drawn
-SMALLEST = 10  # points: no label is smaller
 GROUPS = dict(zip(language.SURVEY, (BLUE, ORANGE, GREEN, GREY), strict=True))
-
-
-def _sentence_field(value: str, examples: Sequence[str]) -> Any:
-    control = field("sentence", value, example=examples[0])
-    control.layout.width = "760px"
-    return control
-
-
-@cache
-def _drawable() -> frozenset[int]:
-    return frozenset(get_font(findfont("DejaVu Sans")).get_charmap())
-
-
-def _label(axes: Axes, x: float, y: float, text: str, **look: Any) -> None:
-    """Write what a user typed: never as a formula, and with a box for what the font lacks."""
-    legible = "".join(letter if ord(letter) in _drawable() else "□" for letter in text)
-    look.setdefault("ha", "center")
-    axes.text(x, y, legible, va="center", parse_math=False, clip_on=False, **look)
-
-
-def _short(text: str, length: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= length else text[: length - 1] + "…"
-
-
-def _around_blank(text: str, length: int) -> str:
-    """Shorten a sentence, at its start too if the first blank would be cut off.
-
-    >>> _around_blank("One two three four five _ six seven.", 16)
-    '…ur five _ six …'
-    """
-    text = " ".join(text.split())
-    blank = text.upper().replace("[MASK]", "_").find("_")
-    if len(text) > length and blank > 3 * length // 4:
-        text = "…" + text[blank - length // 2 :]
-    return _short(text, length)
-
-
-def _fitted(word: str, room: float, largest: float) -> dict[str, Any]:
-    """The text and size of a label that has `room` points. A very long one loses its middle."""
-    text, kept = word, len(word) // 2
-    while (points := _width(text)) * SMALLEST > room and kept > 1:
-        kept -= 1
-        text = f"{word[:kept]}…{word[-kept:]}"
-    return {"text": text, "size": min(largest, room / points)}
-
-
-def _width(text: str) -> float:
-    return width("".join(letter if letter.isascii() else "m" for letter in text))
-
-
-def _signed(value: float, digits: int = 1) -> str:
-    return f"{value:z.{digits}f}".replace("-", "−")
 
 
 def blank_explorer(model: MaskedModel) -> Explorer:
@@ -93,11 +48,11 @@ def blank_explorer(model: MaskedModel) -> Explorer:
         blanks = np.exp(model.log_probabilities(text))
         likeliest = np.argsort(-blanks[0])[:shown]
         words, p = model.spell(likeliest), blanks[0, likeliest]
-        _label(axes, (shown - 1) / 2, 1.24, _around_blank(text, 64), size=16, style="italic")
+        label(axes, (shown - 1) / 2, 1.24, around_blank(text, 64), size=16, style="italic")
         style.bars(axes, range(shown), p, facecolors=BLUE)
         stamp(axes, list(enumerate(p + 0.07)), [outline(f"{value:.2f}") for value in p], 13, INK)
         for k, word in enumerate(words):
-            _label(axes, k, -0.1, **_fitted(word, 70, 14))
+            label(axes, k, -0.1, **fitted(word, 70, 14))
         listed = ", ".join(f"“{w}” {value:.2f}" for w, value in zip(words[:3], p, strict=False))
         caption = f"The likeliest tokens are {listed}."
         tokens = model.spell(model.tokens(text))
@@ -119,8 +74,59 @@ def blank_explorer(model: MaskedModel) -> Explorer:
         "The nurse said that _ was tired.",
         "The engineer said that _ was tired.",
     ]
-    controls = {"text": _sentence_field("She plays the _ in an orchestra.", examples)}
+    controls = {"text": sentence_field("She plays the _ in an orchestra.", examples)}
     return Explorer(frame, draw, controls, slow=True, grid={"text": examples})
+
+
+def layer_picture() -> Picture:
+    """One layer of DistilBERT, as one site passes through it."""
+
+    def frame() -> list[Axes]:
+        (axes,) = style.panels("One layer: each site listens, and then works alone", height=3.7)
+        axes.set(xlim=(0, 100), ylim=(0, 33), aspect="equal")
+        axes.axis("off")
+
+        def box(x: float, y: float, text: str, colour: str, shape: str = "round") -> None:
+            look = {"facecolor": to_rgba(colour, 0.2), "edgecolor": colour, "linewidth": 1.8}
+            pad = 0.45 if shape == "round" else 0.15
+            bbox = look | {"boxstyle": f"{shape},pad={pad}"}
+            axes.text(x, y, text, ha="center", va="center", size=12.5, bbox=bbox)
+
+        def arrow(*corners: tuple[float, float], colour: str = INK) -> None:
+            look = {"color": colour, "linewidth": 1.8}
+            axes.plot(*np.transpose(corners[:-1]), **look)
+            head = look | {"arrowstyle": "-|>", "shrinkA": 0, "shrinkB": 0, "mutation_scale": 16}
+            axes.annotate("", corners[-1], corners[-2], arrowprops=head)
+
+        box(7.5, 8, "embedding:\ntoken + place", GREY)
+        arrow((14.6, 8), (42.4, 8))
+        arrow((19, 8), (19, 19), (24, 19), colour=BLUE)
+        arrow((31, 28), (31, 22.8), colour=BLUE)
+        style.centred(axes, 31, 30, "every site's $x_j$", color=BLUE)
+        box(31, 19, "attention:\n12 messages", BLUE)
+        arrow((38, 19), (44, 19), (44, 9.7), colour=BLUE)
+        arrow((60.5, 8), (60.5, 19), (64, 19), colour=GREEN)
+        box(71.5, 19, "small network:\nthis site alone", GREEN)
+        arrow((79, 19), (82, 19), (82, 9.7), colour=GREEN)
+        for x in (44, 82):
+            box(x, 8, "+", INK, "circle")
+            arrow((x + 1.6, 8), (x + 4, 8))
+            box(x + 9.4, 8, "normalise", GREY)
+        arrow((58.8, 8), (80.4, 8))
+        arrow((96.8, 8), (100, 8))
+        style.centred(axes, 31, 10.3, "$x_i$: 768 numbers")
+        for x in (31, 71):
+            style.centred(axes, x, 5.5, "residual path", color=GREY)
+        axes.plot([17, 17, 99.5, 99.5], [2.8, 1.8, 1.8, 2.8], color=GREY, linewidth=1.2)
+        white = {"facecolor": "white", "edgecolor": "none"}
+        style.centred(axes, 54, 1.8, "six times over", color=GREY, bbox=white)
+        return [axes]
+
+    return picture(
+        frame,
+        "A site's vector runs from left to right. The messages of 12 heads are added to it, and it "
+        "is normalised. Then a small network's result is added, and it is normalised again.",
+    )
 
 
 def coupling_explorer(model: MaskedModel) -> Explorer:
@@ -135,28 +141,29 @@ def coupling_explorer(model: MaskedModel) -> Explorer:
         return axes
 
     def draw(measured: Axes, fixed: Axes, *, text: str) -> str:
-        choices = model.choices(text)
+        choices = read_choices(model, text)
         if len(choices) != 2 or max(map(len, choices)) > MOST_WORDS:
             raise ValueError(
                 f"This takes two choices of up to {MOST_WORDS} words each, but the sentence has "
-                f"{_short(', '.join(map('/'.join, choices)), 80)}. Write it like this: "
+                f"{short(', '.join(map('/'.join, choices)), 80)}. Write it like this: "
                 "The key/keys is/are here."
             )
         L, (rows, columns) = model.log_conditionals(text)[1], choices
         J = potts.zero_sum(L)
         room = 245 / len(columns)
-        size = min(13, room / max(map(_width, columns)))
+        size = min(13, room / max(map(text_width, columns)))
         crowded = size <= SMALLEST  # then the labels take two lines in turn
         for axes, table in [(measured, L), (fixed, J)]:
             style.table(axes, table, max(10, np.abs(L).max()), digits="z.1f", size=13)
             for k, word in enumerate(rows):
-                _label(axes, -0.02, (k + 0.5) / len(rows), ha="right", **_fitted(word, 70, 13))
+                label(axes, -0.02, (k + 0.5) / len(rows), ha="right", **fitted(word, 70, 13))
             for k, word in enumerate(columns):
-                look = _fitted(word, room + 16 * crowded, max(size, SMALLEST))
-                _label(axes, (k + 0.5) / len(columns), -0.05 - 0.07 * (crowded and k % 2), **look)
+                look = fitted(word, room + 16 * crowded, max(size, SMALLEST))
+                label(axes, (k + 0.5) / len(columns), -0.05 - 0.07 * (crowded and k % 2), **look)
         a, b = np.argwhere(np.isclose(J, J.max()))[0]
         return (
-            f"The measured entries run from {_signed(L.min())} to {_signed(L.max())}. In the "
+            f"The rows are {'/'.join(rows)}, and the columns {'/'.join(columns)}. "
+            f"The measured entries run from {signed(L.min())} to {signed(L.max())}. In the "
             f"zero-sum gauge the largest is {J[a, b]:.1f}, for “{rows[a]}” with “{columns[b]}”."
         )
 
@@ -166,7 +173,7 @@ def coupling_explorer(model: MaskedModel) -> Explorer:
         "I/he/they am/is/are late.",
     ]
     start = "Paris/Rome/Madrid/Berlin/Tokyo is the capital of France/Italy/Spain/Germany/Japan."
-    controls = {"text": _sentence_field(start, examples)}
+    controls = {"text": sentence_field(start, examples)}
     return Explorer(frame, draw, controls, slow=True, grid={"text": examples})
 
 
@@ -193,20 +200,22 @@ def joint_explorer(model: MaskedModel, survey: Mapping[str, Array]) -> Explorer:
         return [own, plane]
 
     def draw(own: Axes, plane: Axes, *, text: str) -> str:
+        choices = read_choices(model, text)
         ratios, note = language.odds_ratios(model, text), ""
+        first, second = map("/".join, choices)
         if ratios.min() < low and ratios.sum() < 0:  # the axes have room for one sign only
-            swapped = "/".join(model.choices(text)[1][::-1])
+            swapped = "/".join(choices[1][::-1])
             ratios, note = -ratios, f" We swapped two words, to {swapped}, which reverses the sign."
         inside = np.clip(ratios, low, high - 2)
         style.bars(own, range(2), inside, width=0.5, facecolors=PURPLE)
         tops = list(enumerate(np.maximum(inside, 0) + 1.1))
-        stamp(own, tops, [outline(_signed(value, 2)) for value in ratios], 14, INK)
+        stamp(own, tops, [outline(signed(value, 2)) for value in ratios], 14, INK)
         plane.plot(*ratios, **style.dot(PURPLE, marker="*", markersize=22, markeredgecolor=INK))
         if (inside != ratios).any():
             note += " The bars are cut off at the end of their axis."
         return (
-            f"The first site measures {_signed(ratios[0], 2)}, and the second "
-            f"{_signed(ratios[1], 2)}. So the two odds ratios differ by a factor of "
+            f"The site of {first} measures {signed(ratios[0], 2)}, and the site of {second} "
+            f"{signed(ratios[1], 2)}. So the two odds ratios differ by a factor of "
             f"{np.exp(np.ptp(ratios)):,.1f}.{note}"
         )
 
@@ -216,7 +225,7 @@ def joint_explorer(model: MaskedModel, survey: Mapping[str, Array]) -> Explorer:
         "Paris/Rome is the capital of France/Italy.",
         "The red/blue car turned left/right.",
     ]
-    controls = {"text": _sentence_field("The key/keys is/are on the table.", examples)}
+    controls = {"text": sentence_field("The key/keys is/are on the table.", examples)}
     return Explorer(frame, draw, controls, slow=True, grid={"text": examples})
 
 
@@ -232,8 +241,9 @@ def three_site_explorer(model: MaskedModel) -> Explorer:
         return [axes]
 
     def draw(axes: Axes, *, text: str) -> str:
+        choices = read_choices(model, text)
         odds = language.last_log_odds(model, text)
-        first, second, third = model.choices(text)
+        first, second, third = choices
         drops = odds[0] - odds[1]
         y = odds / max(2, np.abs(odds).max())  # each point carries its number, in place of a scale
         # Labels of points that lie close together move apart.
@@ -241,19 +251,18 @@ def three_site_explorer(model: MaskedModel) -> Explorer:
         heights = y + np.copysign(np.maximum(0, 0.22 - np.abs(gap)) / 2, gap) * [1, -1]
         for k, (colour, marker) in enumerate([(BLUE, "o"), (RED, "s")]):
             axes.plot([0, 1], y[:, k], color=colour, marker=marker, markersize=10)
-            left, right = (_signed(value) for value in odds[:, k])
+            left, right = (signed(value) for value in odds[:, k])
             look = {"color": colour, "size": 15}
-            _label(
-                axes, -0.06, heights[0, k], f"{_short(second[k], 14)}  {left}", ha="right", **look
-            )
-            _label(axes, 1.06, heights[1, k], right, ha="left", **look)
-            _label(axes, k, -1.32, _short(first[k], 20), size=17)
-            side = f"{'↑↓'[k]} {_short(third[k], 14)}"
-            _label(axes, 1.74, 0.16 - 0.32 * k, side, ha="right", color=GREY, size=15)
+            label(axes, -0.06, heights[0, k], f"{short(second[k], 14)}  {left}", ha="right", **look)
+            label(axes, 1.06, heights[1, k], right, ha="left", **look)
+            label(axes, k, -1.32, short(first[k], 20), size=17)
+            side = f"{'↑↓'[k]} {short(third[k], 14)}"
+            label(axes, 1.74, 0.16 - 0.32 * k, side, ha="right", color=GREY, size=15)
         return (
-            f"Going from “{first[0]}” to “{first[1]}” changes the log odds of “{third[0]}” by "
-            f"{_signed(-drops[0])} with “{second[0]}”, and by {_signed(-drops[1])} with "
-            f"“{second[1]}”. The three-site term is the gap, {np.ptp(drops):.1f}."
+            f"Going from “{first[0]}” to “{first[1]}” changes the log odds of “{third[0]}” "
+            f"against “{third[1]}” by {signed(-drops[0])} with “{second[0]}”, and by "
+            f"{signed(-drops[1])} with “{second[1]}”. The three-site term is the gap, "
+            f"{np.ptp(drops):.1f}."
         )
 
     examples = [
@@ -261,7 +270,7 @@ def three_site_explorer(model: MaskedModel) -> Explorer:
         "The film was very/not good/bad, so I was happy/sad.",
         "My aunt/uncle said the key/keys is/are here.",
     ]
-    controls = {"text": _sentence_field("The cat/cats and/near the dog is/are asleep.", examples)}
+    controls = {"text": sentence_field("The cat/cats and/near the dog is/are asleep.", examples)}
     return Explorer(frame, draw, controls, slow=True, grid={"text": examples})
 
 
@@ -304,8 +313,8 @@ def heads_explorer(model: MaskedModel, by_place: Array, by_word: Array) -> Explo
         _links(after, [tokens[k] for k in order], A[1])
         markers = A[0, 1:-1][:, [0, -1]].sum(axis=1).mean()
         return (
-            f"Layer {layer}, head {head} (the blue dot) scores {_signed(place, 2)} by place and "
-            f"{_signed(word, 2)} by word. The rest of its layer is black. In this sentence, "
+            f"Layer {layer}, head {head} (the blue dot) scores {signed(place, 2)} by place and "
+            f"{signed(word, 2)} by word. The rest of its layer is black. In this sentence, "
             f"{markers:.0%} of its weight goes to [CLS] and [SEP]."
         )
 
@@ -313,7 +322,7 @@ def heads_explorer(model: MaskedModel, by_place: Array, by_word: Array) -> Explo
     controls = {
         "layer": steps("layer", list(range(6)), 1),
         "head": steps("head", list(range(12)), 9),
-        "text": _sentence_field(language.TO_SHUFFLE[0], examples),
+        "text": sentence_field(language.TO_SHUFFLE[0], examples),
     }
     return Explorer(frame, draw, controls, grid={"text": examples})
 
@@ -327,13 +336,16 @@ def _links(axes: Axes, tokens: list[str], A: Array) -> None:
     axes.add_collection(LineCollection(lines, colors=shades, linewidths=2.6), False)
     size = min(13, 200 / len(tokens))
     for token, height in zip(tokens, y, strict=True):
-        look = _fitted(token, 68, size) | {"color": GREY if token in ("[CLS]", "[SEP]") else INK}
-        _label(axes, 0, height, ha="right", **look)
-        _label(axes, 1, height, ha="left", **look)
+        look = fitted(token, 68, size) | {"color": GREY if token in ("[CLS]", "[SEP]") else INK}
+        label(axes, 0, height, ha="right", **look)
+        label(axes, 1, height, ha="left", **look)
 
 
 def weights_picture(tokens: Sequence[str], A: Array, couplings: Mapping[str, float]) -> Picture:
-    """A blank's mean attention weight on each token, above its coupling to some of them."""
+    """A blank's mean attention weight on each token, above its coupling to some of them.
+
+    Only copies of the lesson from earlier releases draw it.
+    """
     sites = [list(tokens).index(word) for word in couplings]
     colours = [BLUE if k in sites else PALE for k in range(len(tokens))]
 

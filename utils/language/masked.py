@@ -1,6 +1,7 @@
 """A real masked language model, with text going in and log probabilities coming out."""
 
 import re
+import warnings
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
@@ -13,15 +14,14 @@ from scipy.special import log_softmax
 from utils.validation import Array, IntArray
 
 from . import transformer
+from .choices import CHOICE, doubt, offered
 from .rude_words import starred
-from .weights import PARAMETERS, TOKENIZER, Folder, WeightsUnavailable, weights_folder
+from .weights import Folder, WeightsUnavailable, read_files, weights_folder
 
 UNKNOWN, START, END, MASK = 100, 101, 102, 103  # the numbers of the special tokens
 VOCABULARY, MAX_TOKENS = 30_522, 512
 MAX_READ = 4_096  # tokens in all the versions of a sentence with choices: some ten seconds
 BLANK = re.compile(r"\[mask\]|_+", re.IGNORECASE)
-_WORD = r"""[^\s/.,;:!?"“”()]+"""
-CHOICE = re.compile(rf"({_WORD}(?:\s*/\s*{_WORD})+)")  # such as is/are
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -65,7 +65,7 @@ class MaskedModel:
         if len(pieces) > 1:
             raise ValueError(
                 f"“{word}” is several tokens ({' + '.join(self.spell(pieces))}), and a site holds "
-                "only one. Choose a commoner word."
+                "only one. Choose a single common word."
             )
         return pieces[0]
 
@@ -73,26 +73,44 @@ class MaskedModel:
         """Return the text of each token. A rude one is starred out after its first letter."""
         return [starred(self.vocabulary[number]) for number in tokens]
 
+    def blank(self, sentence: str) -> int:
+        """Return the site of a sentence's first blank. [CLS] is site 0."""
+        tokens = self.tokens(sentence)
+        if MASK not in tokens:
+            raise ValueError("The sentence has no blank. Put _ in place of a word.")
+        return int(np.argmax(tokens == MASK))
+
     def log_probabilities(self, sentence: str) -> Array:
         """Return ln p(token | the rest) for each blank, shape (blanks, len(vocabulary)).
 
         Several blanks are hidden all at once, so that none is told what the others hold.
         """
-        tokens = self.tokens(sentence)
-        if MASK not in tokens:
-            raise ValueError("The sentence has no blank. Put _ in place of a word.")
-        return self._at_blanks(tokens[None])
+        self.blank(sentence)
+        return self._at_blanks(self.tokens(sentence)[None])
 
     def choices(self, sentence: str) -> list[list[str]]:
-        """Return the words on offer at each choice, such as is/are, of a sentence."""
-        found = [re.split(r"\s*/\s*", choice) for choice in CHOICE.findall(_text(sentence))]
+        """Return the words on offer at each choice, such as is/are, of a sentence.
+
+        A slash joins only the words that it touches. Where it seems to cut into a name, as in
+        New York/Los Angeles, a warning says so.
+        """
         self.tokens(sentence)
+        found = offered(sentence)
         if not found:
             raise ValueError("The sentence has no choice. Put a slash between two words: is/are.")
         for words in found:
             if len({self.token(word) for word in words}) < len(words):
                 raise ValueError(f"{'/'.join(words)} offers the same token twice. Change one.")
+        if message := doubt(sentence):
+            warnings.warn(message, stacklevel=1)
         return found
+
+    def template(self, sentence: str) -> tuple[IntArray, list[list[int]]]:
+        """Return a sentence's tokens with a blank at each choice, and the tokens on offer there."""
+        options = [[self.token(word) for word in words] for words in self.choices(sentence)]
+        if BLANK.search(sentence):
+            raise ValueError("The sentence has a blank. Here, write a choice like is/are instead.")
+        return self.tokens(CHOICE.sub(" _ ", sentence)), options
 
     def log_conditionals(self, sentence: str) -> Array:
         """Hide each choice of a sentence in turn, with the others filled in every way.
@@ -101,10 +119,7 @@ class MaskedModel:
         to the version with noun a and verb b, and is ln p(the word at choice i | all the rest).
         More choices give more axes.
         """
-        options = [[self.token(word) for word in words] for words in self.choices(sentence)]
-        if BLANK.search(sentence):
-            raise ValueError("The sentence has a blank. Here, write a choice like is/are instead.")
-        tokens = self.tokens(CHOICE.sub(" _ ", sentence))
+        tokens, options = self.template(sentence)
         sizes = [len(words) for words in options]
         if sum(np.prod(sizes, dtype=float) / sizes) * len(tokens) > MAX_READ:
             raise ValueError(
@@ -146,22 +161,13 @@ def load_masked_model(folder: Folder = None) -> MaskedModel:
 
 @cache
 def _load(folder: Path) -> MaskedModel:
-    from safetensors.numpy import load_file  # here, so that lessons 00 and 11 skip them
-    from tokenizers import Tokenizer
-
-    name = TOKENIZER
-    try:
-        tokenizer = Tokenizer.from_file(str(folder / name))
-        name = PARAMETERS
-        weights = load_file(folder / name)
-    except Exception:  # tokenizers raises nothing more specific
-        raise WeightsUnavailable(
-            f"{folder / name} cannot be read. Was its download cut short? Delete it."
-        ) from None
+    tokenizer, weights = read_files(folder)
     shapes = [np.shape(weights.get(key, 0)) for key in (transformer.WORDS, "vocab_projector.bias")]
     if shapes != [(VOCABULARY, transformer.WIDTH), (tokenizer.get_vocab_size(),)]:
         raise WeightsUnavailable(f"The files in {folder} are those of another model.")
     tokenizer.encode_special_tokens = True  # a typed "[SEP]" is text like any other
+    tokenizer.no_padding()  # one that was saved after training may pad or cut every text
+    tokenizer.no_truncation()
     for array in weights.values():
         array.flags.writeable = False  # every caller shares them
     numbers = tokenizer.get_vocab()

@@ -1,4 +1,4 @@
-"""The sentences of lesson 12. A model wrote them for this course. The lesson reports them all."""
+"""The sentences of lessons 12 and 13. A model wrote them, and the lessons report them all."""
 
 # Two choices of two words each. In the first three groups, first goes with first.
 SURVEY = {
@@ -57,3 +57,27 @@ TO_SHUFFLE = (
     "the train left london before we could find our seats",
     "two young doctors opened a small clinic near the river",
 )
+
+# For lesson 13 to test its heads on. They were written before any of them was run.
+HELD_OUT = {
+    "number": (
+        "The dog/dogs behind the fence has/have barked all night.",
+        "My friend/friends from school was/were late.",
+        "The child/children in the garden is/are hungry.",
+        "The book/books that I bought was/were cheap.",
+        "Our teacher/teachers often speaks/speak French.",
+        "The road/roads to the villages is/are closed.",
+        "The man/men who called yesterday does/do not know.",
+        "The price/prices of bread rises/rise every year.",
+    ),
+    "pronoun": (
+        "The king/queen knew that he/she had lost.",
+        "My uncle/aunt smiled because he/she was happy.",
+        "John/Mary promised that he/she would come.",
+        "The man/woman forgot his/her umbrella.",
+        "When the actor/actress arrived, he/she sat down.",
+        "I called my brother/sister and thanked him/her.",
+        "The father/mother hurt himself/herself badly.",
+        "Our son/daughter thinks that he/she can fly.",
+    ),
+}

@@ -24,12 +24,9 @@ def read(w: Weights, tokens: IntArray) -> tuple[Floats, Floats]:
     """Return each site's last vector, (B, T, 768), and every head's weights, (B, 6, 12, T, T)."""
     x = embed(w, tokens)
     weights = []
-    for number in range(LAYERS):
-        layer = f"distilbert.transformer.layer.{number}"
-        message, A = attend(w, f"{layer}.attention", x)
-        x = normalise(w, f"{layer}.sa_layer_norm", x + message)
-        hidden = gelu(linear(w, f"{layer}.ffn.lin1", x))  # each site on its own, 3072 numbers
-        x = normalise(w, f"{layer}.output_layer_norm", x + linear(w, f"{layer}.ffn.lin2", hidden))
+    for layer in range(LAYERS):
+        messages, A = attend(w, layer, x)
+        x = update(w, layer, x, messages)
         weights.append(A)
     return x, np.stack(weights, axis=1)
 
@@ -40,21 +37,33 @@ def embed(w: Weights, tokens: IntArray) -> Floats:
     return normalise(w, "distilbert.embeddings.LayerNorm", x)
 
 
-def attend(w: Weights, name: str, x: Floats) -> tuple[Floats, Floats]:
-    """Return the message sum_j A_ij v_j of all heads together, and the weights: (B, 12, T, T)."""
+def attend(w: Weights, layer: int, x: Floats) -> tuple[Floats, Floats]:
+    """Return each head's message sum_j A_ij v_j, (B, T, 12, 64), and its weights, (B, 12, T, T).
+
+    This is the only step in which one site hears of another.
+    """
+    name = f"distilbert.transformer.layer.{layer}.attention"
     queries, keys, values = (
         linear(w, f"{name}.{part}_lin", x).reshape(*x.shape[:2], HEADS, 64).swapaxes(1, 2)
         for part in "qkv"
     )
     A = softmax(queries @ keys.swapaxes(2, 3) / 8, axis=-1)  # 8 is the root of a head's width
-    message = (A @ values).swapaxes(1, 2).reshape(x.shape)
-    return linear(w, f"{name}.out_lin", message), A
+    return (A @ values).swapaxes(1, 2), A
 
 
-def scores(w: Weights, x: Floats) -> Floats:
-    """Return z(a) for every token a of the vocabulary, from some sites' last vectors: (n, 768)."""
+def update(w: Weights, layer: int, x: Floats, messages: Floats) -> Floats:
+    """Return the vectors after a layer. Each site adds its 12 messages, and then works alone."""
+    name = f"distilbert.transformer.layer.{layer}"
+    heard = linear(w, f"{name}.attention.out_lin", messages.reshape(x.shape))
+    x = normalise(w, f"{name}.sa_layer_norm", x + heard)
+    hidden = gelu(linear(w, f"{name}.ffn.lin1", x))  # 3072 numbers
+    return normalise(w, f"{name}.output_layer_norm", x + linear(w, f"{name}.ffn.lin2", hidden))
+
+
+def scores(w: Weights, x: Floats, tokens: list[int] | slice = slice(None)) -> Floats:
+    """Return z(a) for some tokens a, or for all, from some sites' last vectors: (n, 768)."""
     x = normalise(w, "vocab_layer_norm", gelu(linear(w, "vocab_transform", x)))
-    return (w[WORDS] @ x.T).T + w["vocab_projector.bias"]
+    return (w[WORDS][tokens] @ x.T).T + w["vocab_projector.bias"][tokens]
 
 
 def linear(w: Weights, name: str, x: Floats) -> Floats:

@@ -1,7 +1,10 @@
 """Where DistilBERT's two files come from: a folder of the user's, the cache, or one download."""
 
 import os
+import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 REPOSITORY = "distilbert/distilbert-base-uncased"
 REVISION = "12040accade4e8a0f71eabdb258fecc2e7e948be"
@@ -10,10 +13,10 @@ VARIABLE = "POTTS_WEIGHTS"  # names a folder that holds both files
 Folder = str | os.PathLike[str] | None
 
 _BY_HAND = (
-    f"Get {PARAMETERS} (268 MB) and {TOKENIZER} from\n"
+    f"To do it by hand, get {PARAMETERS} (268 MB) and {TOKENIZER} from\n"
     f"https://huggingface.co/{REPOSITORY}/tree/{REVISION}\n"
-    'and put both in one folder. Then call language.load_masked_model("path/to/that/folder"),\n'
-    f"or name the folder in the environment variable {VARIABLE}. Only lesson 12 needs them."
+    'and put both in one folder. Then run model = language.load_masked_model("path/to/folder"),\n'
+    f"or name the folder in the environment variable {VARIABLE}. Only lessons 12 and 13 need them."
 )
 
 
@@ -33,7 +36,7 @@ def weights_problem() -> str:
     """Return why the weights cannot be had, or "" if they can. This downloads nothing."""
     try:
         if _on_disk(None) is None:
-            _reach_hub()
+            _from_hub(TOKENIZER, dry_run=True)
     except WeightsUnavailable as error:
         return error.cause
     return ""
@@ -43,24 +46,43 @@ def weights_folder(folder: Folder = None) -> Path:
     """Return the folder that holds the files. If none is named or cached, download them first."""
     if found := _on_disk(folder):
         return found
-    _reach_hub()
-    from huggingface_hub import hf_hub_download
-
-    try:
-        paths = [hf_hub_download(REPOSITORY, name, revision=REVISION) for name in FILES]
-    except Exception as error:  # the hub's errors have no common base across its versions
-        raise WeightsUnavailable(
-            f"The download of DistilBERT stopped ({_brief(error)}). Try again, or do it by hand."
-        ) from None
+    paths = [_from_hub(name, tqdm_class=_text_bar) for name in FILES]
     return Path(paths[0]).parent
+
+
+def read_files(folder: Path) -> tuple[Any, dict[str, Any]]:
+    """Return the tokenizer, and the arrays by their names."""
+    from safetensors.numpy import load_file  # here, so that lessons 00 and 11 skip them
+    from tokenizers import Tokenizer
+
+    return _read(folder / TOKENIZER, Tokenizer.from_file), _read(folder / PARAMETERS, load_file)
+
+
+def _read(path: Path, reader: Callable[[str], Any]) -> Any:
+    path = path.resolve()  # the cache holds links, and a deleted link is only made again
+    try:
+        path.open("rb").close()  # the readers do not say why a file will not open
+        return reader(str(path))
+    except OSError as error:
+        raise WeightsUnavailable(f"{path} cannot be opened: {error.strerror or error}.") from None
+    except MemoryError:
+        raise
+    except Exception:  # tokenizers raises nothing more specific
+        raise WeightsUnavailable(
+            f"{path} is damaged or cut short. Delete that file, and try again."
+        ) from None
 
 
 def _on_disk(folder: Folder) -> Path | None:
     if named := folder or os.environ.get(VARIABLE):
         path = Path(named).expanduser()
-        if not path.is_dir():
-            raise WeightsUnavailable(f"There is no folder {path.absolute()}.")
-        if missing := [name for name in FILES if not (path / name).is_file()]:
+        try:
+            present = [file.name for file in path.iterdir()]
+        except (FileNotFoundError, NotADirectoryError):
+            raise WeightsUnavailable(f"There is no folder {path.absolute()}.") from None
+        except OSError as error:
+            raise WeightsUnavailable(f"{path} cannot be opened: {error.strerror}.") from None
+        if missing := [name for name in FILES if name not in present]:
             raise WeightsUnavailable(f"The folder {path.absolute()} lacks {' and '.join(missing)}.")
         return path
     from huggingface_hub import try_to_load_from_cache  # here, so that lessons 00 and 11 skip it
@@ -69,18 +91,40 @@ def _on_disk(folder: Folder) -> Path | None:
     return Path(str(cached[0])).parent if all(isinstance(path, str) for path in cached) else None
 
 
-def _reach_hub() -> None:
-    """Ask once. With no network, a download would try again and again, and log each failure."""
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+def _from_hub(name: str, **options: Any) -> Any:
+    """The library retries by itself, so whatever it raises is final."""
+    from huggingface_hub import hf_hub_download
 
     try:
-        get_hf_file_metadata(hf_hub_url(REPOSITORY, TOKENIZER, revision=REVISION), timeout=30)
-    except Exception as error:
+        return hf_hub_download(REPOSITORY, name, revision=REVISION, **options)
+    except Exception as error:  # the hub's errors have no common base
         raise WeightsUnavailable(
-            "DistilBERT is not on this computer yet, and Hugging Face could not be reached "
-            f"({type(error).__name__}). Connect to the internet and try again, or do it by hand."
+            f"DistilBERT is not on this computer yet, and its download failed. {_why(error)}"
         ) from None
 
 
-def _brief(error: Exception) -> str:
-    return f"{type(error).__name__}: {str(error).partition(chr(10))[0][:120]}"
+def _text_bar(*, name: str = "", **options: Any) -> Any:
+    """The hub's own progress bar is a widget, which a reopened notebook shows as an error."""
+    from tqdm import tqdm
+
+    return tqdm(**options | {"file": sys.stdout})
+
+
+def _why(error: BaseException) -> str:
+    """Name the cause of a failed download."""
+    from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
+
+    if isinstance(error, OSError) and error.errno:  # the hub's own OSErrors have no number
+        return f"It could not be saved: {error}. The variable HF_HOME can name another place."
+    if not isinstance(error, HfHubHTTPError):
+        error = error.__cause__ or error  # the hub wraps most causes in one error
+    if isinstance(error, OfflineModeIsEnabled):
+        return "The environment variable HF_HUB_OFFLINE forbids downloads."
+    if not isinstance(error, HfHubHTTPError):
+        return f"Check the connection, which gave {type(error).__name__}: {error}"
+    status = error.response.status_code
+    if status == 429:
+        return "Hugging Face has had too many requests from this network. Wait a few minutes."
+    if status >= 500:
+        return f"The server has a fault of its own (HTTP {status}). Try again later."
+    return f"Hugging Face, or a proxy on the way, refused the request (HTTP {status})."
