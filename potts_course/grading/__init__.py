@@ -4,17 +4,19 @@
 
     export, owners      the files of a folder or zip, and who handed each one in
     store               every file so far, so that a late hand-in joins the rest of the class
+    what_was_set        the one assignment that a folder of results is for
     notebook, work      a notebook's cells; which are the student's own, given its `assignments`
     entries, roster     one entry for each student and assignment, with the id to mark it on
     plan, runner        the statements and tests to run, and running them in a `kernel`
     result_cache        results that are kept, so that a rerun is quick
     problems, doubts    the flags: a wrong id or key, and all that was not read or understood
-    written, copies,    what people type: marks for written answers, assistants' copies of that
-    adjustments             sheet, and changes to the marks
-    scores              the marks added up, and each entry's status
+    written,            what people type: marks for written answers, in the instructor's sheet and
+    adjustments             the assistants', and changes to the marks
+    scores              the marks added up, and each entry's status; `last_run` tells what changed
     report, class_page, grades.csv and the pages; the class without names; the platform's own sheet
     upload                  and zip
 
 The status `marked` promises that everything handed in was read and understood. So any part that
-passes over something leaves a flag, and `scores` alone turns flags into a status.
+passes over something leaves a flag, and `scores` alone turns flags into a status. The marks are
+a function of the files, the roster and the sheets as they are today, whatever ran before.
 """

@@ -1,6 +1,5 @@
 """The instructor's own sheet: marks that are overruled, penalties, and flags that are settled."""
 
-import json
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -8,13 +7,12 @@ from pathlib import Path
 
 from .entries import Entry
 from .sheets import Row, number, read_sheet, write_sheet
-from .store import digest_of
 
 SHEET = "adjustments.csv"
 COLUMNS = ("student", "lab", "step", "set to", "add", "reason", "flag")
-VERSION = "version"  # a column that is filled in beside each mark that is set
+VERSION = "version"  # of the work that a change was made for. An empty one is filled in.
 _GENERATED = {"student", "lab", "flag", VERSION}
-_CHANGE = re.compile(r"(?P<sign>[-−–+]?) ?(?P<size>[\d.,]+) ?(?P<percent>%?)")
+_CHANGE = re.compile(r"(?P<sign>[-−–+]?)\s?(?P<size>[\d.,]+)\s?(?P<percent>%?)")
 
 
 @dataclass(frozen=True)
@@ -24,9 +22,14 @@ class Change:
     add: float
     reason: str
 
-    def applied(self, marks: float | None) -> float | None:
-        marks = marks if self.set_to is None else self.set_to
-        return None if marks is None else max(0.0, round(marks + self.add, 2))
+
+def applied(changes: list[Change], marks: float | None, most: float | None) -> float | None:
+    """Set the marks, and then add to them, in whatever order the sheet has its rows."""
+    marks = next((change.set_to for change in changes if change.set_to is not None), marks)
+    if marks is None:
+        return None
+    marks = max(0.0, round(marks + sum(change.add for change in changes), 2))
+    return marks if most is None else min(marks, most)
 
 
 @dataclass
@@ -49,7 +52,7 @@ class Adjustments:
                 if any(row[column] for column in row.keys() - _GENERATED):
                     self.typed[place + 1] = dict.fromkeys(COLUMNS, "") | row
 
-    def decisions(self, entries: list[Entry]) -> list[Decisions]:
+    def decisions(self, entries: list[Entry], last_run: dict[str, Row]) -> list[Decisions]:
         """Return each entry's decisions, or refuse a row that is not clear."""
         found, places = [Decisions() for _ in entries], defaultdict(set)
         for place, entry in enumerate(entries):
@@ -68,6 +71,7 @@ class Adjustments:
                 if len(fits) == 1 or (is_share and len(owners) == 1):
                     for place in fits:
                         _decide(row, entries[place], found[place])
+                        _tie_to_work(row, entries[place], last_run)
                 elif is_change and len(owners) == 1:
                     labs = " or ".join(sorted(entries[place].assignment for place in fits))
                     raise ValueError(
@@ -120,21 +124,25 @@ def _decide(row: Row, entry: Entry, decisions: Decisions) -> None:
     ):
         raise ValueError("another row sets the same mark. Keep one")
     size *= (1 if add["sign"] in "+" else -1) * ((most or 0) / 100 if add["percent"] else 1)
-    if set_to is not None:
-        _tie_to_work(row, entry)
     decisions.changes.append(Change(step, set_to, size, row["reason"]))
-    decisions.changes.sort(key=lambda change: change.set_to is None)  # however the sheet is sorted
+    decisions.changes.sort(key=lambda change: change.set_to is None)  # as they are applied
 
 
-def _tie_to_work(row: Row, entry: Entry) -> None:
-    """A mark that was set by hand is for the work as it then was. Flag any that came later."""
-    work = json.dumps(sorted(entry.work.content) if entry.work else None)
-    version = f"v{digest_of(work.encode())[:6]}"  # the letter keeps a spreadsheet from a number
-    row[VERSION] = row.get(VERSION) or version
-    if row[VERSION] != version:
+def _tie_to_work(row: Row, entry: Entry, last_run: dict[str, Row]) -> None:
+    """A change is for the work that the instructor had seen. Flag any that came later.
+
+    A penalty on the total, as for lateness, stands whatever comes in.
+    """
+    if not (row["set to"] or (row["add"] and (row["step"] or row["add"][0] not in "-−–"))):
+        return
+    nothing = {VERSION: Entry(entry.owner).version} if last_run else {}
+    seen = last_run.get(entry.feedback, nothing).get(VERSION)
+    row[VERSION] = row.get(VERSION) or seen or entry.version
+    if row[VERSION] != entry.version:
+        done = f"set to {row['set to']}" if row["set to"] else "adjusted"
         entry.flags.append(
-            f"{row['step'] or 'The total'} was set to {row['set to']} by hand, before the work "
-            f"that is now marked ({version}) came in."
+            f"{row['step'] or 'The total'} was {done} by hand, before the work "
+            f"that is now marked ({entry.version}) came in."
         )
 
 

@@ -2,21 +2,24 @@
 
 import json
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import nbformat
 
+from potts_course.cells import text
 from potts_course.masters import student_version
 from potts_course.material import require_clone
+from potts_course.teaching import edition as editions
+from potts_course.teaching.edition import Edition, Task
 
 from . import in_kernel
 from .notebook import ID_NAME, Cell, Notebook, read_notebook
 from .statements import statements
 
 EVIDENCE_TAG = "evidence"  # on a master's cells whose saved output a marker should see
-OPTIONAL_PART = "## Going further"
 _LOOK_UP = re.compile(r"globals\(\)(?:\.get\(|\[)'(\w+)'")  # for a name that may be missing
 
 
@@ -25,7 +28,6 @@ class Test:
     name: str
     title: str
     points: float
-    cell: int  # in the notebook as it was given
     source: str  # ends in an expression that gives `Marks`
     reads: frozenset[str]
     subjects: frozenset[str]  # the names that the student is asked to define
@@ -43,20 +45,33 @@ class Question:
     points: float
     cell: int
     prompt: str
-    rubric: str  # with the model answer
+    scheme: str
+    model_answer: str
 
 
 @dataclass(frozen=True, eq=False)
 class Assignment:
     """One edition of a lab, or a lesson."""
 
-    name: str
+    stored: dict[str, Any]  # all that `from_stored` needs to make it again
+    edition: Edition
     given: Notebook  # the student copy
     tests: tuple[Test, ...]
-    questions: tuple[Question, ...] = ()
-    evidence: tuple[Cell, ...] = ()
-    is_lab: bool = False
-    edition: str = ""  # empty for today's
+    questions: tuple[Question, ...]
+    evidence: tuple[Cell, ...]
+
+    @property
+    def name(self) -> str:
+        return self.edition.name
+
+    @property
+    def release(self) -> str:
+        """Empty, but for a master of an earlier release."""
+        return str(self.stored["release"])
+
+    @property
+    def is_lab(self) -> bool:
+        return any(task.grade_id for task in self.edition.tasks)
 
     @cached_property
     def subjects(self) -> frozenset[str]:
@@ -89,26 +104,15 @@ class Assignment:
     def points(self) -> float:
         return sum(self.parts.values())
 
-    @property
-    def title(self) -> str:
-        return self.given.cells[0].source.partition("\n")[0].lstrip("# ").replace("$", "")
-
-    @property
-    def tutor(self) -> str:
-        """The name of its file in `potts_course.exercises`."""
-        return _tutor(self.given)
-
 
 @cache
 def read_assignments() -> list[Assignment]:
-    """Return the labs' earlier editions, the labs and the lessons."""
+    """Return the labs of earlier releases, today's labs and the lessons."""
     root = require_clone("Grading")
-    labs = [
-        replace(lab(path.stem, nbformat.read(path, as_version=4)), edition=edition)
-        for edition in ("earlier", "")
-        for path in sorted(root.joinpath("labs", "solutions", edition).glob("*.ipynb"))
-    ]
-    return labs + [lesson(path) for path in sorted(root.glob("course/*.ipynb"))]
+    earlier = sorted(root.glob("labs/solutions/earlier/*/*.ipynb"))
+    today = [*sorted(root.glob("labs/solutions/*.ipynb")), *sorted(root.glob("course/*.ipynb"))]
+    found = [_read(path, path.parent.name) for path in earlier] + [_read(p, "") for p in today]
+    return list(filter(None, found))
 
 
 def recognise(notebook: Notebook, assignments: list[Assignment]) -> Assignment | None:
@@ -122,63 +126,59 @@ def recognise(notebook: Notebook, assignments: list[Assignment]) -> Assignment |
     return best if len(best.signs & signs) >= 3 else None
 
 
-def lab(name: str, master: nbformat.NotebookNode) -> Assignment:
-    """Read a master. nbgrader's metadata says which cells are answers and which carry points."""
+def from_stored(stored: dict[str, Any]) -> Assignment:
+    """The edition says what is asked. The cells, a lesson's or a master's, say how it is marked."""
+    if not (edition := editions.from_stored(stored["edition"])):
+        raise ValueError("The edition cannot be read.")
+    master = nbformat.from_dict({"cells": stored["cells"]})
     given = read_notebook(json.dumps(student_version(master)).encode())
     roles = [cell.metadata.get("nbgrader", {}) for cell in master.cells]
-    stubs = [statement for statement in given.code if roles[statement.cell - 1].get("solution")]
-    asked = {name for statement in stubs for name in statement.binds}
+    places = {role.get("grade_id"): place for place, role in enumerate(roles)}
+    asked = {name for s in given.code if roles[s.cell - 1].get("solution") for name in s.binds}
     tests, questions = [], []
-    for number, (cell, role) in enumerate(zip(master.cells, roles, strict=True), 1):
-        if not role.get("grade"):
-            continue
-        title, step = _heading(given, number), role.grade_id.removesuffix("-marks")
-        if role.get("solution"):
-            prompt = [c.source for c in master.cells[: number - 1] if c.cell_type == "markdown"][-1]
-            rubric = re.sub(r"(?m)^===.*$", "", cell.source)
-            questions.append(Question(role.grade_id, title, role.points, number, prompt, rubric))
-            continue
-        code = statements(cell.source, 0)
-        reads = {name for s in code for name in s.reads} - {name for s in code for name in s.binds}
-        reads |= set(_LOOK_UP.findall("\n".join(statement.code for statement in code)))
-        checks = (name for s in stubs if s.reads & reads & asked for name in s.checks)
-        subjects, exercise = frozenset(reads & asked), next(checks, step.replace("-", "_"))
-        test = Test(
-            step, title, role.points, number, cell.source, frozenset(reads), subjects, exercise
-        )
-        tests.append(test)
+    for task in (task for task in edition.tasks if task.kind != "prediction"):
+        place = places.get(task.grade_id, 0)
+        source = master.cells[place].source
+        if not task.grade_id:
+            tests.append(_homework(task, edition.lesson, given))
+        elif task.kind == "written":
+            prompt = [c.source for c in master.cells[:place] if c.cell_type == "markdown"][-1]
+            _, model, scheme, *_ = re.split(r"(?m)^===.*$", source)
+            question = Question(
+                task.name, task.title, task.points, place + 1, prompt, scheme, model
+            )
+            questions.append(question)
+        else:
+            code = statements(source, 0)
+            reads = {n for s in code for n in s.reads} - {n for s in code for n in s.binds}
+            reads |= set(_LOOK_UP.findall("\n".join(statement.code for statement in code)))
+            names = frozenset(reads), frozenset(reads & asked)
+            step = task.grade_id.removesuffix("-marks")
+            tests.append(Test(step, task.title, task.points, source, *names, task.name))
     tags = (cell.metadata.get("tags", ()) for cell in master.cells)
     evidence = [cell for cell, has in zip(given.cells, tags, strict=True) if EVIDENCE_TAG in has]
-    return Assignment(name, given, tuple(tests), tuple(questions), tuple(evidence), is_lab=True)
+    return Assignment(stored, edition, given, tuple(tests), tuple(questions), tuple(evidence))
 
 
-def lesson(path: Path) -> Assignment:
-    """Read a lesson. Each visible check is a test, worth one point unless it is optional."""
-    given = read_notebook(path.read_bytes())
-    given = replace(given, cells=tuple(replace(cell, texts=()) for cell in given.cells))
-    optional = [cell.number for cell in given.cells if OPTIONAL_PART in cell.source]
-    tests = {}
-    for check in given.code:
-        for name in check.checks:
-            stub = {bound for s in given.code if s.cell == check.cell for bound in s.binds}
-            source = (
-                f"from {in_kernel.__name__} import homework\n"
-                f"from potts_course.exercises import {_tutor(given)} as tutor\n"
-                f"homework(tutor, {name!r}, lambda: {check.code})"
-            )
-            points = float(not optional or check.cell < optional[0])
-            title, reads = _heading(given, check.cell), check.reads - {"tutor"}
-            tests[name] = Test(name, title, points, check.cell, source, reads, reads & stub, name)
-    return Assignment(path.stem, given, tuple(tests.values()))
+def _homework(task: Task, lesson: str, given: Notebook) -> Test:
+    """A lesson's test is its visible check. Another edition's stub may be missing from `given`."""
+    source = (
+        f"from {in_kernel.__name__} import homework\n"
+        f"from potts_course.exercises import {lesson} as tutor\n"
+        f"homework(tutor, {task.name!r}, lambda: {task.call})"
+    )
+    reads = frozenset(name for s in statements(task.call, 0) for name in s.reads) - {"tutor"}
+    cells = {statement.cell for statement in given.code if task.name in statement.checks}
+    stub = {name for s in given.code if s.cell in cells for name in s.binds}
+    return Test(task.name, task.title, task.points, source, reads, reads & stub or reads, task.name)
 
 
-def _heading(notebook: Notebook, number: int) -> str:
-    """Return the last heading above a cell, without its note of minutes and points."""
-    prose = "\n".join(cell.source for cell in notebook.cells[:number] if cell.kind == "markdown")
-    headings = re.findall(r"(?m)^#+ +(.*?)(?: \([^(]*\))? *$", re.sub(r"(?s)```.*?```", "", prose))
-    return str(headings[-1]).replace("$", "")
-
-
-def _tutor(notebook: Notebook) -> str:
-    imports = (s.code for s in notebook.code if s.is_import and "tutor" in s.binds)
-    return next((code.split()[-3] for code in imports), "")
+def _read(path: Path, release: str) -> Assignment | None:
+    notebook = json.loads(path.read_bytes())
+    if not (edition := editions.edition_of(notebook)):
+        return None
+    cells = [
+        {"cell_type": cell["cell_type"], "metadata": cell["metadata"], "source": text(cell)}
+        for cell in notebook["cells"]
+    ]
+    return from_stored({"release": release, "edition": edition.as_stored(), "cells": cells})

@@ -10,7 +10,7 @@ from typing import Any
 
 from potts_course.teaching import slips
 from potts_course.teaching.prediction import Prediction
-from potts_course.teaching.record import ASK, Record
+from potts_course.teaching.record import Record
 
 from .assignments import Assignment, Test
 from .entries import Entry
@@ -24,7 +24,7 @@ _SLIPS = (slips.ROUNDED, slips.SIGN, slips.FACTOR, slips.COUNT, slips.TRANSPOSE,
 class Vote:
     """How the first choices on one prediction fell."""
 
-    cell: int
+    place: int  # among the notebook's tasks
     prediction: Prediction
     counts: dict[str, int]
 
@@ -37,12 +37,6 @@ class Vote:
         return self.counts[self.prediction.answer]
 
     @property
-    def letters(self) -> int:
-        """How much its screen has to hold."""
-        replies = (self.prediction.replies.get(o, "") for o in (self.prediction.answer, self.lure))
-        return sum(map(len, [self.prediction.question, *self.counts, *replies]))
-
-    @property
     def lure(self) -> str:
         """The wrong option that most chose, if any did."""
         wrong = [o for o, n in self.counts.items() if n and o != self.prediction.answer]
@@ -53,15 +47,11 @@ class Vote:
 class Task:
     """How one exercise went."""
 
-    cell: int
+    place: int  # among the notebook's tasks
     title: str
     passed: int
     tried: int
     mistakes: list[tuple[str, int, str]]  # name, students, and what the check tells them
-
-    @property
-    def letters(self) -> int:
-        return sum(len(name) + len(message) for name, _, message in self.mistakes)
 
 
 def class_page(entries: list[Entry]) -> str:
@@ -74,22 +64,18 @@ def class_page(entries: list[Entry]) -> str:
 
 
 def _part(assignment: Assignment, entries: list[Entry]) -> dict[str, Any]:
-    tutor = (
-        import_module(f"potts_course.exercises.{assignment.tutor}") if assignment.tutor else None
-    )
+    edition = assignment.edition
+    tutor = import_module(f"potts_course.exercises.{edition.lesson}")
     notebooks = [entry.work.notebook for entry in entries if entry.work]
-    records = [notebook.records.get(assignment.tutor, Record()) for notebook in notebooks]
-    votes = []
-    for cell in assignment.given.cells:
-        for name in ASK.findall(cell.source):
-            chosen = Counter(r.choices[name].option for r in records if name in r.choices)
-            if prediction := getattr(tutor, name, None):
-                votes.append(
-                    Vote(cell.number, prediction, {o: chosen[o] for o in prediction.replies})
-                )
-    tasks = [_task(test, tutor, entries, records) for test in assignment.tests]
+    records = [notebook.records.get(edition.lesson, Record()) for notebook in notebooks]
+    places, votes = {task.name: place for place, task in enumerate(edition.tasks)}, []
+    for name in edition.predictions:
+        chosen = Counter(r.choices[name].option for r in records if name in r.choices)
+        if asked := getattr(tutor, name, None):
+            votes.append(Vote(places[name], asked, {o: chosen[o] for o in asked.replies}))
+    tasks = [_task(places[t.exercise], t, tutor, entries, records) for t in assignment.tests]
     return {
-        "title": assignment.title,
+        "title": edition.title,
         "students": len(entries),
         "votes": [vote for vote in votes if vote.voters],
         "unanswered": sum(not vote.voters for vote in votes),
@@ -97,7 +83,9 @@ def _part(assignment: Assignment, entries: list[Entry]) -> dict[str, Any]:
     }
 
 
-def _task(test: Test, tutor: object, entries: list[Entry], records: list[Record]) -> Task:
+def _task(
+    place: int, test: Test, tutor: object, entries: list[Entry], records: list[Record]
+) -> Task:
     """A mistake counts once for each student who made it: on the way, or in what they sent."""
     step = getattr(tutor, test.exercise, None)
     known = getattr(getattr(step, "exercise", step), "mistakes", ())
@@ -110,5 +98,5 @@ def _task(test: Test, tutor: object, entries: list[Entry], records: list[Record]
         names = set(check.mistakes if check else ()) & messages.keys()
         made.update(sorted(names | {outcome.mistake} - {""}))
         tried += outcome.attempted or bool(names)
-    commonest = [(name, count, messages.get(name, "")) for name, count in made.most_common(4)]
-    return Task(test.cell, test.title, sum(o.share == 1 for o in outcomes), tried, commonest)
+    commonest = [(name, count, messages.get(name, "")) for name, count in made.most_common(3)]
+    return Task(place, test.title, sum(o.share == 1 for o in outcomes), tried, commonest)

@@ -66,9 +66,13 @@ def _cells(work: Work, result: Result) -> Iterator[str]:
         seen = incident.error and incident.error == work.notebook.cells[incident.cell - 1].error
         if incident.cell not in answers and not (seen and incident.parses):
             yield incident.text
-    known = {name for statement in work.assignment.given.code for name in statement.checks}
-    if other := {name for statement in work.notebook.code for name in statement.checks} - known:
+    asked, theirs = work.assignment.edition, work.notebook.edition or work.assignment.edition
+    if other := {name for s in work.notebook.code for name in s.checks} - asked.exercises.keys():
         yield f"It may be from another edition: no mark is given for {_some(sorted(other))}."
+    elif absent := [
+        n for n, t in asked.exercises.items() if t.points and n not in theirs.exercises
+    ]:
+        yield f"It may be from another edition, which did not ask for {_some(absent)}."
     missing = [name for name, outcome in result.outcomes.items() if not outcome.attempted]
     missing += [q.name for q in work.assignment.questions if not work.answer(q.name)]
     # With no gap to fill, they are notes. The marking page shows them beside the answers.
@@ -90,7 +94,7 @@ def _marks(work: Work, result: Result) -> Iterator[str]:
 
 def _saved_verdict(work: Work, test: Test) -> str:
     """Return the status of a step's last visible check, from the record or the saved output."""
-    record = work.notebook.records.get(work.assignment.tutor)
+    record = work.notebook.records.get(work.assignment.edition.lesson)
     if record and test.exercise in record.checks:
         return record.checks[test.exercise].latest
     checking = {s.cell for s in work.notebook.code if test.exercise in s.checks}

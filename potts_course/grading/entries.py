@@ -1,5 +1,6 @@
 """From an export's files to one entry for each student and assignment."""
 
+import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -18,6 +19,7 @@ from .runner import Result
 from .store import Handed, Store, digest_of
 from .work import Work
 
+FEEDBACK = "feedback"
 _NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)?$", re.I)  # browsers add these endings
 
 
@@ -55,6 +57,19 @@ class Entry:
     @property
     def name(self) -> str:
         return "; ".join(student.name or student.id for student in self.students)
+
+    @property
+    def feedback(self) -> str:
+        """The path of its page in the folder of results."""
+        label, name = self.owner.label, self.assignment
+        slug = "-".join(re.findall(r"[^\W_]+", f"{label[-40:]} {name}")) or "student"
+        return f"{FEEDBACK}/{slug}-{digest_of(f'{label}/{name}'.encode())[:10]}.html"
+
+    @property
+    def version(self) -> str:
+        """A name for the work as it stands. Its letter keeps a spreadsheet from seeing a number."""
+        work = json.dumps(sorted(self.work.content) if self.work else None)
+        return f"v{digest_of(work.encode())[:6]}"
 
     @property
     def late(self) -> str:
@@ -101,10 +116,10 @@ class Reader:
         return self._found[file.digest]
 
 
-def collect(reader: Reader, roster: Roster | None) -> list[Entry]:
-    """Return the entries of every stored file, and one for each student who has none."""
+def collect(handed: list[Handed], reader: Reader, roster: Roster | None = None) -> list[Entry]:
+    """Return the entries of these files, and one for each student who has none."""
     files = defaultdict(list)
-    for file in reader.store.files:
+    for file in handed:
         files[file.owner].append(file)
     entries = [entry for owner in sorted(files) for entry in _entries(owner, files[owner], reader)]
     for entry in entries:
@@ -126,11 +141,11 @@ def _entries(owner: Owner, files: list[Handed], reader: Reader) -> list[Entry]:
     found = {file: reader.read(file) for file in files}
     copies = [Copy(file, work) for file, work in found.items() if isinstance(work, Work)]
     others = {file: why for file, why in found.items() if isinstance(why, str)}
-    sources = list(dict.fromkeys(file.source for file in files))
+    latest = {file.source: place for place, file in enumerate(files)}
 
     def rank(copy: Copy) -> tuple[object, ...]:
         work, file = copy.work, copy.file
-        order = sources.index(file.source), copy_number(file.parts), file.parts
+        order = latest[file.source], copy_number(file.parts), file.parts
         return work.attempted, bool(work.content), work.assignment.is_lab, *order
 
     copies.sort(key=rank, reverse=True)

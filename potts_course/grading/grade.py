@@ -1,18 +1,20 @@
 """Submissions in; grades, feedback, the markers' sheets and the platform's upload out."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from potts_course.material import named
+from utils.language import weights_problem
 
-from . import adjustments, copies, written
-from .assignments import Assignment, read_assignments
+from . import adjustments, written
+from .adjustments import Adjustments
 from .class_page import CLASS_PAGE
 from .doubts import flag_class, may_have_answered
 from .entries import Entry, Reader, collect
 from .export import File, files_of
+from .last_run import changes, read_grades
 from .owners import MOODLE
 from .problems import look_for_another_problem
 from .report import GRADES, MARKING, write_report
@@ -20,9 +22,11 @@ from .result_cache import ResultCache
 from .roster import Roster, read_roster
 from .runner import Job
 from .scores import Score, score
-from .sheets import Row, read_sheet
+from .sheets import Row
 from .store import Store
 from .upload import Upload, mark_column, withdraw_upload
+from .what_was_set import WhatWasSet
+from .written import Written
 
 
 def grade_class(
@@ -43,42 +47,53 @@ def grade_class(
         raise ValueError(f"The timeout is {timeout}. Give it in seconds, at least 1.")
     students = read_roster(roster, id_column) if roster else None
     place = mark_column(students, column) if students and students.platform else None
-    assignments, store = read_assignments(), Store.of(out)
-    reader = Reader(store, assignments)
+    store, what = Store.of(out), WhatWasSet.of(out)
+    reader = Reader(store, what.assignments)
     if not (new := reader.take(str(source.resolve()), _files(source, roster))):
         raise ValueError(f"{source} holds no submissions.")
-    _check_nobody_is_lost(out, store, {file.owner.label for file in new})
+    try:
+        last_run = read_grades(out / GRADES)
+    except ValueError as error:
+        if not store.files:
+            raise
+        last_run = {}
+        yield f"Changes since the last run cannot be listed: {error}"
+    _check_nobody_is_lost(out, store, last_run, {file.owner.label for file in new})
+    what.admit(collect(store.files, reader), collect(new, reader), only)
     store.add(new)
-    entries = collect(reader, students)
-    expected = _expected(entries, assignments, only)
+    if what.note(entries := collect(store.files, reader, students)):
+        entries = collect(store.files, Reader(store, what.assignments), students)
     # A slip in a sheet should show now, and not after the run.
-    written.read_marks(out / written.SHEET)
-    merged = [copy.name for copy in copies.read_copies(out)]
-    adjustments.Adjustments(out / adjustments.SHEET).decisions(entries)
+    Written(out, entries)
+    Adjustments(out / adjustments.SHEET).decisions(entries, last_run)
     store.save()
+    what.save()
 
+    points = " + ".join(f"{name} ({most:g} points)" for name, most in what.points.items())
+    yield f"What was set: {points or 'no notebook that most of the class sent'}."
     if any(entry.work and entry.work.assignment.is_personal for entry in entries):
         yield _plan_in_words(key, students)
     if kept := {file.owner.label for file in store.files} - {file.owner.label for file in new}:
         yield f"{len(kept)} student(s) are not in {source}, and are kept from earlier runs."
-    if merged:
-        yield _printable(f"Merging the marks of {', '.join(merged)} into {written.SHEET}.")
     cache = ResultCache(out)
     for number, entry in enumerate(entries, 1):
         outcome = _run(entry, store, cache, key, timeout)
         yield _printable(f"{number}/{len(entries)} {entry.owner.label}: {outcome}")
-    flag_class(entries, list(expected))
+    flag_class(entries, what.names)
 
     # The sheets are read again, since people may have typed in them while the notebooks ran.
-    answers = _written_marks(out, entries, semicolons)
-    sheet = adjustments.Adjustments(out / adjustments.SHEET)
-    decided = zip(entries, sheet.decisions(entries), strict=True)
+    answers, sheet = Written(out, entries), Adjustments(out / adjustments.SHEET)
+    decided = zip(entries, sheet.decisions(entries, last_run), strict=True)
     scores = [score(entry, answers, decisions) for entry, decisions in decided]
+    answers.write(semicolons=semicolons)
     sheet.write(entries, semicolons=semicolons)
     withdraw_upload(out)
-    upload = Upload(students, place, scores, expected) if students and students.platform else None
+    upload = (
+        Upload(students, place, scores, what.points) if students and students.platform else None
+    )
     recorded = upload.recorded if upload else {}
     write_report(out, scores, answers, store, recorded, semicolons=semicolons)
+    yield from map(_printable, changes(last_run, scores) if last_run else ())
     yield from map(_printable, _summary(out, scores, answers, cache.runs))
     if upload:
         yield from map(_printable, upload.write(out))
@@ -111,33 +126,6 @@ def _run(entry: Entry, store: Store, cache: ResultCache, key: str, timeout: int)
     return f"{entry.assignment}, {entry.result.total(work.assignment):g} of {most:g} automatic"
 
 
-def _expected(
-    entries: list[Entry], assignments: list[Assignment], only: Sequence[str]
-) -> dict[str, float]:
-    """Return the points of what was set: as named, or else what most of the class handed in.
-
-    Lessons that come with a lab are taken to be there only because a whole folder was zipped.
-    """
-    sent = [entry.work.assignment for entry in entries if entry.work]
-    editions = [*assignments, *(edition for edition, _ in Counter(sent).most_common()[::-1])]
-    by_name = {assignment.name: assignment for assignment in editions}  # the commonest edition
-    if only:
-        paths = named([Path(name) for name in by_name], only, whole_numbers=True)
-        return {path.name: by_name[path.name].points for path in paths}
-    half = len({entry.owner for entry in entries if entry.work}) / 2
-    usual = [by_name[name] for name, n in Counter(a.name for a in sent).items() if n > half]
-    return {a.name: a.points for a in [a for a in usual if a.is_lab] or usual}
-
-
-def _written_marks(out: Path, entries: list[Entry], semicolons: bool) -> dict[str, Row]:
-    answers = written.brought_up_to_date(written.read_marks(out / written.SHEET), entries)
-    copies.merge(answers, marked := copies.read_copies(out))
-    written.set_statuses(answers.values())
-    written.write_marks(out / written.SHEET, answers.values(), semicolons=semicolons)
-    copies.remember(out, marked)
-    return answers
-
-
 def _plan_in_words(key: str, roster: Roster | None) -> str:
     ids = f"that the students typed ({'the roster has none' if roster else 'there is no --roster'})"
     if roster and any(student.id for student in roster.students):
@@ -145,7 +133,8 @@ def _plan_in_words(key: str, roster: Roster | None) -> str:
     return f"Marking {'with' if key else 'without'} a class key, on the ids {ids}."
 
 
-def _summary(out: Path, scores: list[Score], answers: dict[str, Row], runs: int) -> Iterator[str]:
+def _summary(out: Path, scores: list[Score], answers: Written, runs: int) -> Iterator[str]:
+    yield from answers.remarks()
     yield from (f"Check {s.entry.owner.label}: {' '.join(s.flags)}" for s in scores if s.flags)
     if late := {f"{s.entry.owner.label} ({s.entry.late})" for s in scores if s.entry.late}:
         yield f"Late: {', '.join(sorted(late)).replace(' (late)', '')}."
@@ -159,8 +148,23 @@ def _summary(out: Path, scores: list[Score], answers: dict[str, Row], runs: int)
             f"{waiting} written answer(s) wait for marks in {out / written.SHEET}; the rubrics are "
             f"in {MARKING}. Enter the marks, and run this command again."
         )
-    if gone := sum(row["status"] == written.GONE for row in answers.values()):
-        yield f"{gone} row(s) of {written.SHEET} are kept, but fit no submission."
+    if silent := [
+        f"{score.entry.owner.label}'s {line.name} ({line.source})"
+        for score in scores
+        for line in score.essays
+        if line.marks is not None and line.marks < line.points and not (line.remark or line.changes)
+    ]:
+        yield f"Marks lost with no comment, so the student reads no reason: {', '.join(silent)}."
+    if lacking := sum(bool(s.entry.result and s.entry.result.lacks_weights) for s in scores):
+        cause = weights_problem() or "Their flags say why these could not be loaded."
+        yield f"{lacking} notebook(s) need DistilBERT's weights, and are rerun next time. {cause}"
+    read = {written.SHEET, adjustments.SHEET, *(path.name for path in answers.copies)}
+    for path in sorted(path for path in out.glob("[!.~]*.*") if path.name not in read):
+        if re.search("written|adjustments|conflict", path.name, re.I):
+            yield (
+                f"{path} was NOT read. If it is a sync tool's copy or a workbook, move what is "
+                "typed in it to the CSV sheet that it came from, and delete it."
+            )
 
 
 def _check_folders(source: Path, out: Path) -> None:
@@ -173,13 +177,12 @@ def _check_folders(source: Path, out: Path) -> None:
         raise ValueError(f"{out / GRADES} was not written by this command. Name another folder.")
 
 
-def _check_nobody_is_lost(out: Path, store: Store, present: set[str]) -> None:
+def _check_nobody_is_lost(
+    out: Path, store: Store, last_run: dict[str, Row], present: set[str]
+) -> None:
     """Results that were written without a store can only be continued with the whole class."""
-    if store.files or not (out / GRADES).exists():
-        return
-    sheet = read_sheet(out / GRADES, {"student", "file"}.issubset, "`student` and `file`")
-    lost = {row["student"] for _, row in sheet.rows() if row["file"]} - present
-    if lost:
+    lost = {row["student"] for row in last_run.values() if row["file"]} - present
+    if lost and not store.files:
         raise ValueError(
             f"{out / GRADES} has marks for {len(lost)} student(s), such as {min(lost)!r}, whose "
             f"notebooks are neither in this source nor kept in {out}. Grade the whole class's "

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from potts_course.cells import is_as_given
+from potts_course.teaching.edition import Edition, recognised, stamped
 from potts_course.teaching.record import Record, read_records
 
 from .statements import Statement, statements
@@ -39,6 +40,8 @@ class Cell:
 class Notebook:
     cells: tuple[Cell, ...]
     records: dict[str, Record]
+    edition: Edition | None  # as its metadata says, if that says anything
+    edition_by_cells: Edition | None
 
     @cached_property
     def code(self) -> list[Statement]:
@@ -67,11 +70,12 @@ def read_notebook(content: bytes, *, figures: bool = False) -> Notebook:
     try:
         raw = json.loads(content)
         cells = tuple(_cell(n, cell, figures) for n, cell in enumerate(raw["cells"], 1))
+        by_cells = recognised(raw)
     except (ValueError, RecursionError):
         raise ValueError("is corrupt: it is cut short, or is not a notebook's JSON") from None
     except (KeyError, TypeError, AttributeError):
         raise ValueError("is corrupt: it holds no readable cells") from None
-    return Notebook(cells, read_records(raw))
+    return Notebook(cells, read_records(raw), stamped(raw) or by_cells, by_cells)
 
 
 def _cell(number: int, raw: Any, figures: bool) -> Cell:

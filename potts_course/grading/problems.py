@@ -55,7 +55,7 @@ def _ran_with_other_key(job: Job) -> bool:
     See whether the notebook holds what that would show in the other case, and not in this one.
     """
     notebook = job.work.notebook
-    tutor = import_module(f"potts_course.exercises.{job.work.assignment.tutor}")
+    tutor = import_module(f"potts_course.exercises.{job.work.assignment.edition.lesson}")
     saved = {text for cell in notebook.cells for text in cell.texts}
 
     def shows(key: str) -> bool:

@@ -23,7 +23,10 @@ _MATHML = {
     *("munderover", "mtable", "mtr", "mtd"),
 }
 _LAYOUT = {"display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent", "width"}
-_FORMULA = r"\$\$(?P<shown>[^$]+?)\$\$|\$(?P<inline>[^$\n]+?(?:\n[^$\n]+?)?)\$(?!\d)"
+_FORMULA = (
+    r"\$\$(?P<shown>[^$]+?)\$\$|\$(?P<inline>[^$\n]+?(?:\n[^$\n]+?)?)\$(?!\d)"
+    r"|(?P<whole>\\begin\{(?P<kind>[a-z]+\*?)\}[\s\S]+?\\end\{(?P=kind)\})"
+)
 
 
 class _Renderer(mistune.HTMLRenderer):
@@ -51,7 +54,8 @@ class _Renderer(mistune.HTMLRenderer):
     def formula(self, latex: str, display: str) -> str:
         try:
             # The converter copies < and > from \text{...} as they are.
-            mathml = str(convert(latex := latex.replace("<", "< "), display=display))
+            latex = re.sub(r"\\(begin|end)\{equation\*?\}", "", latex.replace("<", "< "))
+            mathml = str(convert(re.sub(r"\{align(ed)?\}", "{align*}", latex), display=display))
             return mathml.replace("<math", f'<math alttext="{escape(latex)}"', 1)
         except Exception:  # the converter has many errors, with no common base
             return f"<code>{escape(latex)}</code>"
@@ -90,8 +94,8 @@ def data_url(picture: Picture) -> str:
 
 
 def _parse_formula(_parser: Any, match: re.Match[str], state: Any) -> int:
-    display = "block" if match["shown"] else "inline"
-    latex = match["shown"] or match["inline"]
+    display = "inline" if match["inline"] else "block"
+    latex = match["shown"] or match["inline"] or match["whole"]
     state.append_token({"type": "formula", "raw": latex, "attrs": {"display": display}})
     return match.end()
 

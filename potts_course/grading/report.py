@@ -10,18 +10,19 @@ from typing import Any
 
 from markupsafe import Markup
 
+from potts_course.teaching.prose import text_of
 from utils.storage import write_whole
 
-from . import written
-from .assignments import Assignment, Question
+from .assignments import Assignment, Question, Test
 from .class_page import CLASS_PAGE, class_page
-from .entries import Entry
+from .entries import FEEDBACK, Entry
 from .notebook import PICTURE_TYPES, Picture, read_notebook
 from .render import PAGES, markdown
-from .scores import COLUMNS, FEEDBACK, Score
-from .sheets import Row, write_sheet
+from .scores import COLUMNS, Score
+from .sheets import write_sheet
 from .store import Handed, Store, digest_of
-from .work import text_of
+from .work import Work
+from .written import BLANK, Written
 
 GRADES, MARKING = "grades.csv", "marking.html"
 ATTACHED = "marking-files"  # the saved figures and other files that the markers' page shows
@@ -38,12 +39,14 @@ class Exhibit:
     texts: tuple[str, ...] = ()
     figures: tuple[str, ...] = ()  # their paths in the folder of results
     computed: Markup | None = None
+    step: str = ""  # the title and marks of the step that `code` answers
+    rank: int = 2  # 0 for a figure of the student's own results, and 1 for a step's answer
 
 
 def write_report(
     out: Path,
     scores: list[Score],
-    answers: dict[str, Row],
+    answers: Written,
     store: Store,
     recorded: dict[str, str],
     *,
@@ -51,12 +54,14 @@ def write_report(
 ) -> None:
     """`recorded` holds what a feedback page says of the gradebook, by the page's path."""
     (out / FEEDBACK).mkdir(exist_ok=True)
-    for score in scores:
-        _write(out / score.feedback, _feedback(score, store, recorded.get(score.feedback, "")))
-    current = {out / score.feedback for score in scores}
-    for path in set((out / FEEDBACK).glob(f"*-{'[0-9a-f]' * 10}.html")) - current:
-        path.unlink()  # its submission has gone, so it must not be sent out
     entries = [score.entry for score in scores]
+    # Stale pages go first: a volume may list a current one under another spelling of its accents.
+    pages = set((out / FEEDBACK).glob(f"*-{'[0-9a-f]' * 10}.html"))
+    for path in pages - {out / entry.feedback for entry in entries}:
+        path.unlink()
+    for score in scores:
+        page = score.entry.feedback
+        _write(out / page, _feedback(score, store, recorded.get(page, "")))
     _write(out / MARKING, _marking(out, entries, answers, store))
     _write(out / CLASS_PAGE, class_page(entries))
     rows = [score.row() for score in scores]
@@ -67,13 +72,16 @@ def write_report(
 def _feedback(score: Score, store: Store, recorded: str) -> str:
     code, texts = {}, {}
     if work := score.entry.work:
-        for test in work.assignment.tests:
-            cells = {statement.cell for statement in work.code_for(test)}
-            own = [c for c in work.own_cells if c.number in cells or c.grade_id == test.name]
-            code[test.name] = "\n\n".join(cell.source.strip() for cell in own)
+        code = {test.name: _code(work, test) for test in work.assignment.tests}
         texts = {q.name: _answer(score.entry, q, store) for q in work.assignment.questions}
     page = PAGES.get_template("feedback.html")
     return page.render(score=score, entry=score.entry, code=code, texts=texts, recorded=recorded)
+
+
+def _code(work: Work, test: Test) -> str:
+    cells = {statement.cell for statement in work.code_for(test)}
+    own = [c for c in work.own_cells if c.number in cells or c.grade_id == test.name]
+    return "\n\n".join(cell.source.strip() for cell in own)
 
 
 def _answer(entry: Entry, question: Question, store: Store) -> Markup:
@@ -91,26 +99,30 @@ def _answer(entry: Entry, question: Question, store: Store) -> Markup:
     )
 
 
-def _marking(out: Path, entries: list[Entry], answers: dict[str, Row], store: Store) -> str:
+def _marking(out: Path, entries: list[Entry], answers: Written, store: Store) -> str:
     """Put each question's answers together, each beside its writer's own evidence."""
-    papers: dict[tuple[Assignment, Question], list[dict[str, Any]]] = defaultdict(list)
+    papers: dict[tuple[Assignment, Question, Test], list[dict[str, Any]]] = defaultdict(list)
     for entry in entries:
         if not (work := entry.work) or not work.assignment.questions:
             continue
         exhibits = _exhibits(out, entry, store)
         files = [_other_file(out, file, store) for file in entry.unread]
+        start = 0
         for question in work.assignment.questions:
-            row = answers[written.row_name(entry, question)]
-            place = next((cell.number for cell in work.answer(question.name)), question.cell)
+            ruling = answers.ruling(entry, question)
+            end = next((cell.number for cell in work.answer(question.name)), question.cell)
             paper = {
                 "entry": entry,
-                "row": row,
+                "ruling": ruling,
                 "answer": _answer(entry, question, store),
-                # What stands just above a question is what it asks about.
-                "exhibits": sorted(exhibits, key=lambda e: (e.cell > place, -e.cell)),
+                # A question asks about what stands between it and the one before.
+                "exhibits": sorted(
+                    exhibits, key=lambda e: (not start < e.cell < end, e.rank, e.cell)
+                ),
                 "files": files,
             }
-            papers[work.assignment, question] += [paper] * (row["status"] != written.BLANK)
+            papers[work.assignment, question] += [] if ruling.status == BLANK else [paper]
+            start = end
     return PAGES.get_template(MARKING).render(papers={k: v for k, v in papers.items() if v})
 
 
@@ -122,6 +134,7 @@ def _exhibits(out: Path, entry: Entry, store: Store) -> list[Exhibit]:
     own = {cell.number for cell in work.own_cells}
     answers = {cell.number for q in work.assignment.questions for cell in work.answer(q.name)}
     loose = {cell.number for cell in work.loose_cells}
+    theirs = {s.cell for s in work.notebook.code if s.reads & work.assignment.subjects}
     exhibits = []
     for cell in read_notebook(store.read(entry.copy.file), figures=True).cells:
         # A step's cell is of interest only if it shows more than the verdict of its check.
@@ -134,12 +147,16 @@ def _exhibits(out: Path, entry: Entry, store: Store) -> list[Exhibit]:
                     ending = "." + picture.type.removeprefix("image/")
                     figures.append(_attach(out, base64.b64decode(picture.base64), ending))
             code = cell.source if cell.number in own else ""
-            exhibits.append(Exhibit(cell.number, code, cell.texts, tuple(figures)))
+            rank = 0 if figures and cell.number in theirs else 2
+            exhibits.append(Exhibit(cell.number, code, cell.texts, tuple(figures), rank=rank))
     result = entry.really_solved[1] if entry.really_solved else entry.result
     for test in work.assignment.tests:
-        if result and (text := result.evidence.get(test.name)):
-            cells = (cell.number for cell in work.notebook.cells if cell.grade_id == test.name)
-            exhibits.append(Exhibit(next(cells, test.cell) + 1, computed=markdown(text)))
+        if not (result and test.is_personal):
+            continue
+        cells = (cell.number for cell in work.notebook.cells if cell.grade_id == test.name)
+        step = f"{test.title}: {result.marks(test):g} of {test.points:g}"
+        computed = markdown(result.evidence.get(test.name, ""))
+        exhibits.append(Exhibit(next(cells, 0), _code(work, test), (), (), computed, step, rank=1))
     return exhibits
 
 

@@ -1,23 +1,35 @@
 """Remembering results, so that a rerun runs only the submissions that have changed."""
 
 import json
+import re
 from dataclasses import asdict
+from importlib.metadata import version
 from pathlib import Path
 
-from potts_course.material import PACKAGE, ROOT
+from potts_course.material import ROOT
 from utils.storage import write_whole
 
 from .runner import Incident, Job, Outcome, Result, run_submission
 from .store import digest_of
 
 FOLDER = "cache"  # a file for each Result, named by all that it depends on
+# What counts only where it is imported: a notebook's own files, and each package of `utils`.
+_PART = re.compile(r"potts_course/(?:exercises|widgets)/(?!__)(\w+)\.py|utils/(\w+)/.*")
+_NEVER_RUN = ("potts_course/publish/", "potts_course/workspace/")
+_IMPORT = re.compile(r"(?m)^ *(?:from [\w.]+ )?import (?:\([^)]*|.*)")
 
 
 class ResultCache:
     def __init__(self, out: Path) -> None:
         self.folder, self.runs = out / FOLDER, 0
-        sources = sorted([*PACKAGE.rglob("*.py"), *ROOT.glob("utils/**/*.py")])
-        self.version = digest_of(b"".join(path.read_bytes() for path in sources))
+        self.parts: dict[str, str] = {}  # their code by name, and all the rest under ""
+        for path in sorted([*ROOT.glob("potts_course/**/*.py"), *ROOT.glob("utils/**/*.py")]):
+            if not (name := path.relative_to(ROOT).as_posix()).startswith(_NEVER_RUN):
+                part = (match[1] or match[2]) if (match := _PART.fullmatch(name)) else ""
+                self.parts[part] = self.parts.get(part, "") + path.read_text(encoding="utf-8")
+        self.digests = {name: digest_of(code.encode()) for name, code in self.parts.items()}
+        self.digests[""] += version("numpy") + version("scipy")
+        self.uses = {n: self._named(_IMPORT.findall(code)) for n, code in self.parts.items()}
 
     def result(self, job: Job) -> Result:
         path = self.folder / f"{self._fingerprint(job)}.json"
@@ -31,18 +43,29 @@ class ResultCache:
             pass  # the cache holds nothing that cannot be computed again
         result = run_submission(job)
         self.runs += 1
-        if not result.died:  # the machine may have been short of memory, and may not be next time
+        if not (result.died or result.lacks_weights):  # the machine may do better next time
             self.folder.mkdir(exist_ok=True)
             write_whole(path, json.dumps(asdict(result) | {"timeout": job.timeout}).encode())
         return result
 
     def _fingerprint(self, job: Job) -> str:
         assignment, own = job.work.assignment, set(job.work.own_code)
+        texts = [s.code for s in job.work.notebook.code] + [t.source for t in assignment.tests]
+        texts += [*assignment.given_code, *(f.decode("latin-1") for f in job.files.values())]
+        used = self._named(texts) | {""}
+        while more := {name for part in used for name in self.uses[part]} - used:
+            used |= more
         inputs = [
-            [self.version, job.with_evidence and assignment.is_personal],
+            [
+                sorted(self.digests[part] for part in used),
+                job.with_evidence and assignment.is_personal,
+            ],
             [sorted(assignment.given_code), [(t.name, t.source) for t in assignment.tests]],
             [(s.cell, s.code, s in own) for s in job.work.notebook.code],
             [(parts, digest_of(content)) for parts, content in job.files.items()],
             [job.student_id, job.key] if assignment.is_personal else [],
         ]
         return digest_of(json.dumps(inputs).encode())
+
+    def _named(self, texts: list[str]) -> set[str]:
+        return set(re.findall(r"\w+", " ".join(texts))) & self.parts.keys()

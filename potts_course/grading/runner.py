@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from utils.identity import ID_VARIABLE, KEY_VARIABLE
+from utils.language import WeightsUnavailable
 
 from .assignments import Assignment, Test
 from .export import Parts
@@ -13,6 +14,8 @@ from .kernel import Died, Kernel, Raised, Stopped, new_kernel
 from .plan import imports, plan
 from .statements import Statement
 from .work import Work
+
+_NO_WEIGHTS = WeightsUnavailable.__name__
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,11 @@ class Result:
     evidence: dict[str, str] = field(default_factory=dict)  # Markdown, by test
     stopped: bool = False  # something ran out of time or memory
     died: bool = False
+
+    @property
+    def lacks_weights(self) -> bool:
+        doubts = (outcome.doubt for outcome in self.outcomes.values())
+        return _NO_WEIGHTS in " ".join([*doubts, *(incident.error for incident in self.incidents)])
 
     def marks(self, test: Test) -> float:
         return round(self.outcomes[test.name].share * test.points, 2)
@@ -112,8 +120,10 @@ class _Progress:
         if statement in self.fatal:
             return
         self.failures.pop(statement, None)
+        is_given = statement.code in self.job.work.assignment.given_code
+        may_download = is_given and "load_masked_model(" in statement.code
         try:
-            kernel.run(statement.code, self.job.timeout)
+            kernel.run(statement.code, None if may_download else self.job.timeout)
         except Raised as error:
             self.failures[statement] = error
         except Stopped as stop:
@@ -169,7 +179,9 @@ class _Progress:
                 statement.parses,
             )
             for statement, failure in self.failures.items()
-            if statement in own or statement in self.fatal
+            if statement in own
+            or statement in self.fatal
+            or getattr(failure, "kind", "") == _NO_WEIGHTS
         }
         found = list(dict.fromkeys(incidents.values()))
         outcomes = {test.name: self._outcome(test, found) for test in self.tests}

@@ -1,24 +1,20 @@
 """An entry's marks added up, with what people have typed, and the status that follows."""
 
-import hashlib
-import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from . import written
-from .adjustments import Change, Decisions, plain_flag
+from .adjustments import Change, Decisions, applied, plain_flag
 from .doubts import may_have_answered
 from .entries import Entry
-from .sheets import Row
+from .written import BLANK, CHANGED, DISPUTED, Written
 
-FEEDBACK = "feedback"
 UNTOUCHED, NOT_FOUND, WAITING = "Not attempted.", "No answer was found.", "Waiting for a marker."
 UNFINISHED = "Your code gives no answer. Is the blank `...` still in it?"
 MARKED, TO_MARK, CHECK, NOT_MARKED = "marked", "to mark", "check", "not marked"
 COLUMNS = (
     *("student", "name", "id", "lab", "status", "total", "out of", "automatic", "written"),
-    *("check", "notes", "file", "feedback", "adjustment", "late"),
+    *("check", "notes", "file", "feedback", "adjustment", "late", "version"),
 )
 
 
@@ -31,6 +27,7 @@ class Line:
     points: float
     marks: float | None  # None until a person has marked it
     remark: str
+    source: str  # what gave the marks
     changes: tuple[Change, ...] = ()
 
 
@@ -48,10 +45,7 @@ class Score:
 
     @cached_property
     def total(self) -> float | None:
-        total = self.subtotal
-        for change in self.changes:
-            total = change.applied(total)
-        return total
+        return applied(self.changes, self.subtotal, self.out_of)
 
     @property
     def is_set_by_hand(self) -> bool:
@@ -66,14 +60,6 @@ class Score:
         if self.total is None and not self.steps:
             return NOT_MARKED
         return CHECK if self.flags else TO_MARK if self.total is None else MARKED
-
-    @property
-    def feedback(self) -> str:
-        """The page's path in the folder of results."""
-        label, name = self.entry.owner.label, self.entry.assignment
-        slug = "-".join(re.findall(r"[^\W_]+", f"{label[-40:]} {name}")) or "student"
-        unique = hashlib.sha256(f"{label}/{name}".encode()).hexdigest()[:10]
-        return f"{FEEDBACK}/{slug}-{unique}.html"
 
     def row(self) -> dict[str, Any]:
         entry, lines = self.entry, self.steps + self.essays
@@ -94,43 +80,44 @@ class Score:
             "check": " ".join(self.flags),
             "notes": " ".join(entry.notes + incidents + reasons),
             "file": entry.copy.file.path if entry.copy else "",
-            "feedback": self.feedback,
+            "feedback": entry.feedback,
             "adjustment": round((self.total or 0) - (self.subtotal or 0), 2) if adjusted else None,
             "late": entry.late,
+            "version": entry.version,
         } | {f"{entry.assignment}: {line.name}": line.marks for line in lines}
 
 
-def score(entry: Entry, answers: dict[str, Row], decisions: Decisions) -> Score:
-    steps, essays, doubts = [], [], list[str]()
+def score(entry: Entry, written: Written, decisions: Decisions) -> Score:
+    steps, essays, doubts = [], [], []
     if (work := entry.work) and (result := entry.result):
         absent = NOT_FOUND if may_have_answered(entry) else UNTOUCHED
         for test in work.assignment.tests:
             outcome = result.outcomes[test.name]
             blank = UNFINISHED if work.code_for(test) else absent
-            reason = outcome.reason or blank * (not outcome.attempted)
-            steps.append(Line(test.name, test.title, test.points, result.marks(test), reason))
+            reason = outcome.reason or ("" if outcome.attempted else blank)
+            line = Line(test.name, test.title, test.points, result.marks(test), reason, "its test")
+            steps.append(_adjusted(line, decisions))
         for question in work.assignment.questions:
-            row = answers[written.row_name(entry, question)]
-            marks = written.mark_of(row)
-            remark = WAITING if marks is None else row.get("comment", "")
-            remark = remark or UNTOUCHED * (row["status"] == written.BLANK)
-            essays.append(Line(question.name, question.title, question.points, marks, remark))
+            name, ruling = question.name, written.ruling(entry, question)
+            remark = WAITING if ruling.mark is None else ruling.comment
+            remark = remark or (UNTOUCHED if ruling.status == BLANK else "")
+            source = ruling.sheets or ruling.status
+            line = Line(name, question.title, question.points, ruling.mark, remark, source)
+            essays.append(_adjusted(line, decisions))
             # These are settled by a mark, and so do not stand among the entry's own flags.
-            if _adjusted(essays[-1], decisions).marks is None:
-                doubts += filter(None, [written.doubt_of(row)])
+            if essays[-1].marks is None and ruling.status == DISPUTED:
+                doubts.append(f"The markers disagree on {name}: {ruling.others}.")
+            if essays[-1].marks is None and ruling.status == CHANGED:
+                doubts.append(f"The answer to {name} has changed since it was marked.")
     flags = [f for f in dict.fromkeys(entry.flags) if plain_flag(f) not in decisions.settled]
-    return Score(
-        entry,
-        [_adjusted(line, decisions) for line in steps],
-        [_adjusted(line, decisions) for line in essays],
-        [change for change in decisions.changes if not change.step],
-        flags + doubts,
-    )
+    changes = [change for change in decisions.changes if not change.step]
+    return Score(entry, steps, essays, changes, flags + doubts)
 
 
 def _adjusted(line: Line, decisions: Decisions) -> Line:
-    for change in (change for change in decisions.changes if change.step == line.name):
-        line = replace(line, marks=change.applied(line.marks), changes=(*line.changes, change))
+    if changes := [change for change in decisions.changes if change.step == line.name]:
+        marks = applied(changes, line.marks, line.points)
+        line = replace(line, marks=marks, changes=tuple(changes), source="adjusted")
     credited = line.marks and line.remark in (UNTOUCHED, NOT_FOUND)
     if credited or (line.marks is not None and line.remark == WAITING):
         return replace(line, remark="")  # the instructor's reason takes its place

@@ -111,7 +111,9 @@ def write_sheet(
         if isinstance(value, int | float):
             return f"{value:g}".replace(".", "," if semicolons else ".")
         text = "" if value is None else str(value)
-        return text if re.fullmatch(r"[+-][\d.,]+ ?%?", text) else re.sub(f"^{_FORMULA}", "'", text)
+        return (
+            text if re.fullmatch(r"[+-][\d.,]+\s?%?", text) else re.sub(f"^{_FORMULA}", "'", text)
+        )
 
     text, columns = io.StringIO(), list(columns)
     writer = csv.writer(text, delimiter=";" if semicolons else ",", quoting=csv.QUOTE_ALL)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -61,11 +62,12 @@ class Store:
 
         Students whom it no longer names are kept, unless their folder or file has been renamed.
         What another source gave is kept too, as an earlier copy, unless it is the very same file.
+        A file that was there already keeps its place, so that a rerun makes nothing look later.
         """
         known = {file.owner.label: file.owner for file in self.files}
         new = [replace(file, owner=known.get(file.owner.label, file.owner)) for file in new]
         same = {(file.source, file.owner) for file in new}
-        held = {(file.owner, file.digest) for file in self.files}
+        held = {(file.owner, file.digest): place for place, file in enumerate(self.files)}
         renamed = {(f.source, f.digest) for f in new if (f.owner, f.digest) not in held}
         repeated = {(file.owner, file.digest) for file in new}
         self.files = [
@@ -75,6 +77,7 @@ class Store:
             and (old.owner.number or (old.source, old.digest) not in renamed)
             and (old.owner, old.digest) not in repeated
         ] + new
+        self.files.sort(key=lambda file: held.get((file.owner, file.digest), math.inf))
 
     def save(self) -> None:
         index = {"format": 1, "files": [asdict(file) for file in self.files]}

@@ -10,6 +10,7 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,9 +23,10 @@ from .owners import CANVAS, platform_name
 from .render import with_latex
 from .roster import Roster, Student
 from .scores import MARKED, Score
-from .sheets import Sheet, heading, keep_version, number
+from .sheets import PREVIOUS, Sheet, heading, keep_version, number, read_sheet
 
 FOLDER, SHEET, ZIP = "upload", "{platform}.csv", "feedback.zip"
+_MODIFIED = "last modified (grade)"
 _ASSIGNMENT = re.compile(r".* \(\d+\)")  # Canvas heads an assignment's column "Title (id)"
 
 
@@ -76,7 +78,7 @@ class Upload:
         for student, final in self.finals.items():
             sentence = "" if column is None else self._enter(student, final, column)
             for score in final.scores:
-                said[score.feedback].add(sentence)
+                said[score.entry.feedback].add(sentence)
         # A group shares its page, so the sentence must be true of each member.
         self.recorded = {page: texts.pop() for page, texts in said.items() if len(texts) == 1}
 
@@ -125,10 +127,32 @@ class Upload:
         # Canvas would take the column `submission` for a new assignment.
         write_whole(path, roster.sheet.with_cells(self.cells, without="submission"))
         yield from dict.fromkeys(self.remarks)
+        if names := self._marked_twice(out):
+            yield (
+                f"An earlier {path.name} from this same worksheet gave another mark to "
+                f"{', '.join(names)}. If you uploaded it, Moodle will skip their new marks, though "
+                'it takes their feedback. Download the worksheet again and rerun, or tick "Allow '
+                'updating records that have been modified more recently in Moodle".'
+            )
         yield (
             f"Wrote {path} and {ZIP}, with the final marks of {len(self.cells)} of "
             f"{len(roster.students)} students for {' + '.join(self.expected) or 'the assignment'}."
         )
+
+    def _marked_twice(self, out: Path) -> list[str]:
+        """Moodle skips a row whose grade has changed since the worksheet was downloaded."""
+        given = defaultdict(set)
+        for path in (out / PREVIOUS).glob("moodle *.csv"):
+            with suppress(ValueError):  # someone has saved it as something else
+                for _, row in read_sheet(path, {"identifier", "grade"}.issubset, "").rows():
+                    given[row["identifier"], row.get(_MODIFIED)].add(number(row["grade"]))
+        rows, names = dict(self.roster.sheet.rows()), []
+        for student in self.finals:
+            row, mark = rows[student.place], self.cells.get((student.place, self.column or 0))
+            marks = given[row.get("identifier", ""), row.get(_MODIFIED)]
+            if mark and marks - {None, number(mark), number(row.get("grade", ""))}:
+                names.append(student.name)
+        return names
 
 
 def _finals(scores: list[Score], expected: dict[str, float]) -> dict[Student, Final]:
@@ -162,7 +186,7 @@ def _pages(
     out: Path, roster: Roster, student: Student, final: Final
 ) -> Iterator[tuple[str, bytes]]:
     for score in final.scores:
-        page, entry = (out / score.feedback).read_bytes(), score.entry
+        page, entry = (out / score.entry.feedback).read_bytes(), score.entry
         if roster.platform == "moodle":
             # Moodle splits the name at its underscores. Before 4.1 it also needs the last one.
             name = re.sub(r"[_/\\]", " ", student.name).strip(". ~") or "Participant"
@@ -174,7 +198,7 @@ def _pages(
         named = platform_name(files[0].parts) if files else None
         if named and named.re is CANVAS and named["ending"].lower() in (".ipynb", ".zip"):
             is_zip = named["ending"].lower() == ".zip"
-            inside = {f"{s.entry.assignment}-feedback.html": s.feedback for s in final.scores}
+            inside = {f"{s.entry.assignment}-feedback.html": s.entry.feedback for s in final.scores}
             pages = {name: (out / path).read_bytes() for name, path in inside.items()}
             yield named.string, _zipped(pages) if is_zip else _as_notebook(page)
 

@@ -4,14 +4,13 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from potts_course.teaching.marks import BLANK_ANSWER
+from potts_course.teaching.prose import ELSEWHERE, is_prose, sort_prose, text_of
 
 from .assignments import Assignment, Test
 from .notebook import ID_NAME, Cell, Notebook
 from .statements import Statement, statements
 
 _ELSEWHERE = "[The answer's cell is blank or missing. Text found elsewhere:]"
-_LOOKS_LIKE_CODE = re.compile(r"(?m)^\s*(def|return|import) |\w\.check\w*\(")
 _QUOTED = re.compile(r"""(?s)("{3}|'{3})(.*?)\1|(["'])([^\n]*?)\3|#([^\n]*)""")
 # In words. Less than a sentence in quotes or a comment is a label. Beside a step's code, less
 # than a paragraph is a remark on that code.
@@ -41,7 +40,7 @@ class Work:
     def content(self) -> frozenset[str]:
         """All that the student wrote, in a form in which two copies can be compared."""
         code = {statement.code for statement in self.own_code if ID_NAME not in statement.binds}
-        texts = {" ".join(text_of(cell).split()) for cell in self.own_cells if _is_prose(cell)}
+        texts = {" ".join(text_of(cell).split()) for cell in self.own_cells if is_prose(cell)}
         return frozenset(code | texts)
 
     @property
@@ -59,7 +58,7 @@ class Work:
 
         Where those are blank, the answer may be in any other text that the student added.
         """
-        return self._sorted_prose[question] or self._sorted_prose[""]
+        return self._sorted_prose[question] or self._sorted_prose[ELSEWHERE]
 
     def answer_text(self, question: str) -> str:
         texts = [text_of(cell) for cell in self.answer(question)]
@@ -88,7 +87,7 @@ class Work:
             if answer.search(cell.source) and cell.kind != "code":  # turned to text by a slip
                 return True
             defines = any(function.cell == cell.number for function in functions)
-            is_text = _is_prose(cell) or answer.search(added)  # such as one that is commented out
+            is_text = is_prose(cell) or answer.search(added)  # such as one that is commented out
             return cell.number not in read and bool(said or defines or (is_text and added.strip()))
 
         return list(filter(is_loose, self.own_cells))
@@ -99,19 +98,9 @@ class Work:
 
     @cached_property
     def _sorted_prose(self) -> dict[str, list[Cell]]:
-        """The student's text by the question that it stands under, and the rest under ""."""
-        found: dict[str, list[Cell]] = {q.name: [] for q in self.assignment.questions} | {"": []}
-        own, place = {cell.number for cell in self.own_cells}, ""
-        for cell in self.notebook.cells:
-            is_answer = bool(cell.grade_id) and cell.grade_id in found
-            if is_answer:
-                place = cell.grade_id
-            elif cell.number not in own and not cell.grade_id and text_of(cell):
-                place = ""
-            is_new = text_of(cell) not in ["", *map(text_of, found[place])]
-            if is_new and (is_answer or (cell.number in own and _is_prose(cell))):
-                found[place].append(cell)
-        return found
+        own = {cell.number for cell in self.own_cells}
+        names = [question.name for question in self.assignment.questions]
+        return sort_prose(self.notebook.cells, names, lambda cell: cell.number in own)
 
     def _is_own(self, cell: Cell) -> bool:
         if not text_of(cell) or cell.source.strip() in self.assignment.given_texts:
@@ -121,16 +110,3 @@ class Work:
         is_answer = any(statement.binds & self.assignment.subjects for statement in code)
         is_answer |= any(cell.grade_id == question.name for question in self.assignment.questions)
         return is_answer or not cell.unedited
-
-
-def text_of(cell: Cell) -> str:
-    return cell.source.replace(BLANK_ANSWER, "").strip()
-
-
-def _is_prose(cell: Cell) -> bool:
-    """A new cell is a code cell, so text may arrive as comments or as a syntax error."""
-    if cell.kind != "code":
-        return True
-    runs = any(s.reads or s.binds for s in statements(cell.source, 0))
-    is_magic = cell.source.lstrip().startswith(("%", "!"))
-    return not (cell.grade_id or runs or is_magic or _LOOKS_LIKE_CODE.search(cell.source))

@@ -21,7 +21,7 @@ from potts_course.material import ROOT
 from tests.notebooks import reading
 
 # The first edition of the recovery lab never changes, so most tests of the grader use it.
-EARLIER = "earlier/recovery"
+EARLIER = "earlier/4766d3f/recovery"
 PIXEL = (
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg=="
 )

@@ -90,12 +90,9 @@ def test_the_class_page_counts_first_choices_and_mistakes_and_names_nobody(grade
         files[f"Secret {n}.ipynb"] = paper
     graded(files)
     shown = soup(out / "class.html")
-    bars = {
-        d.select_one("span, a").text: d.select_one(".count").text
-        for d in shown.select(".bars > div")
-    }
-    by_option = {text.split("\u2002")[-1]: count for text, count in bars.items()}
-    assert (by_option[wrong], by_option[asked.answer]) == ("2 · 67%", "1 · 33%")
-    assert bars["Passed in the end"] == "3 of 4" and bars["Tried it"] == "4 of 4"
+    rows = shown.select(".bars > div")
+    bars = {row.find().text.split("\u2002")[-1]: row.select_one(".count").text for row in rows}
+    assert (bars[wrong], bars[asked.answer]) == ("2 of 3", "1 of 3")
+    assert "Of 4, 4 tried it and 3 passed." in shown.text
     assert bars[(mistake[0].upper() + mistake[1:]).replace("`", "")] == "2 of 4"
     assert "Secret" not in str(shown)

@@ -241,9 +241,23 @@ def test_no_mark_is_sent_or_promised_that_moodle_would_pass_over(graded, out, ca
     )
     bonus, locked = graded(files, roster=roster)
     assert [row[2] for row in uploaded(out, "moodle.csv")[0][1:]] == ["40.00", "7.00"]
-    assert "That makes 40 of 40" in page(out, bonus) and "gradebook" not in page(out, locked)
-    said = capsys.readouterr().out
-    assert "A B's 42 is cut" in said and "C D's grade is locked" in said
+    assert "40 of 40 points" in page(out, bonus) and "gradebook" not in page(out, locked)
+    assert "C D's grade is locked" in capsys.readouterr().out
+
+
+def test_moodles_skipping_of_a_second_mark_is_told_until_a_fresh_worksheet_comes(
+    graded, out, capsys
+):
+    files = {"Zoë Müller_13_assignsubmission_file/a.ipynb": Paper("c").solve("plant")}
+    for _ in range(2):
+        graded(files, roster=MOODLE)
+    assert "will skip" not in capsys.readouterr().out
+    save(out / "adjustments.csv", [{"student": "c", "set to": "5", "add": "", "reason": "Appeal."}])
+    for _ in range(2):
+        graded(files, roster=MOODLE)
+        assert "another mark to Zoë Müller. If you uploaded it" in capsys.readouterr().out
+    graded(files, roster=MOODLE.replace(",,40.00,-,", ',2.00,40.00,"Monday, 9:00",'))
+    assert "will skip" not in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("cell", ["", "EX"])

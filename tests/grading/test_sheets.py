@@ -54,7 +54,9 @@ def test_the_mark_of_a_changed_answer_waits_to_be_confirmed(graded, out):
     for _ in range(2):
         row, _ = graded({"007/lab.ipynb": paper("a1", "Bias, after all.")})
         assert (row["total"], row["status"]) == ("", "check") and "has changed" in row["check"]
-    assert table(out / "written.csv")[0]["earlier mark"] == "7"
+    new, *_, old = table(out / "written.csv")
+    assert (new["other marks"], new["mark"]) == ("7 for an earlier text", "")
+    assert (old["status"], old["mark"]) == ("replaced", "7")
     mark(out, {"mark": "8"})
     assert graded({})[0]["status"] == "marked"
 
@@ -93,38 +95,115 @@ def test_a_doubtful_mark_is_not_read_as_a_number(text):
     assert number(text) is None
 
 
-def test_assistants_copies_merge_and_follow_their_corrections(graded, out):
+def test_assistants_marks_count_as_they_stand_and_enter_no_other_sheet(graded, out):
     graded(CLASS)
+    open_elsewhere = (out / "written.csv").read_bytes()
     mark(out, {"mark": "7", "comment": "Thin."}, name="written-ann.csv")
     mark(out, {}, {"mark": "9"}, name="Tom.CSV")
     copy = (out / "written-ann.csv").read_bytes()
     assert totals(graded({})) == ["9", "11"] and (out / "written-ann.csv").read_bytes() == copy
-    mark(out, {"mark": "8", "comment": "Better than I thought."}, name="written-ann.csv")
-    assert totals(graded({})) == ["10", "11"]
-    assert table(out / "written.csv")[0]["comment"] == "Better than I thought."
-    mark(out, {"mark": "6", "comment": "Moderated."})
-    assert totals(graded({})) == totals(graded({})) == ["8", "11"]
-    assert table(out / "written.csv")[0]["comment"] == "Moderated."
+    first = table(out / "written.csv")[0]
+    assert (first["mark"], first["other marks"]) == ("", "7 in written-ann.csv")
+    (out / "written.csv").write_bytes(open_elsewhere)
+    mark(out, {"mark": "8", "comment": "Better."}, name="written-ann.csv")
+    mark(out, {}, {"mark": ""}, name="Tom.CSV")
+    rows = graded({})
+    assert totals(rows) == ["10", ""] and "Better." in page(out, rows[0])
 
 
-def test_a_disagreement_is_named_until_the_instructor_decides(graded, out):
+def test_a_dispute_is_named_until_it_is_settled_and_the_losing_comment_is_not_sent(graded, out):
     graded(CLASS)
     mark(out, {"mark": "7", "comment": "Thin."}, {"mark": "5"}, name="written-a.csv")
     mark(out, {"mark": "9", "comment": "Good."}, {"mark": "5,0"}, name="written-b.csv")
-    for _ in range(2):
-        rows = graded({})
-        assert totals(rows) == ["", "7"] and rows[0]["status"] == "check"
-        assert "account: 7 in written-a.csv, 9 in written-b.csv" in rows[0]["check"]
-    assert table(out / "written.csv")[0]["comment"] == "Thin.\nGood."
-    mark(out, {"mark": "8"})
-    assert (graded({})[0]["status"], totals(graded({}))) == ("marked", ["10", "7"])
+    rows = graded({})
+    assert totals(rows) == ["", "7"] and rows[0]["status"] == "check"
+    assert "account: 7 in written-a.csv, 9 in written-b.csv" in rows[0]["check"]
+    for own, total, shown in [("9", "11", ["Good."]), ("8", "10", [])]:
+        mark(out, {"mark": own})
+        row, _ = graded({})
+        assert (row["status"], row["total"]) == ("marked", total)
+        assert [text for text in ("Thin.", "Good.") if text in page(out, row)] == shown
 
 
-def test_a_copy_does_not_overwrite_the_instructors_own_mark(graded, out):
+def test_the_instructor_overrules_whatever_an_assistant_types_later(graded, out, capsys):
     graded(CLASS)
-    mark(out, {"mark": "7"}, name="written-a.csv")
-    mark(out, {"mark": "3"})
-    assert "7 in written-a.csv, 3 in written.csv" in graded({})[0]["check"]
+    mark(out, {"mark": "5"})
+    for theirs in "12":
+        mark(out, {"mark": theirs}, name="written-a.csv")
+        assert totals(graded({}))[0] == "7"
+        assert f"account is 5, against {theirs} in written-a.csv" in capsys.readouterr().out
+
+
+def test_the_marker_is_told_of_marks_that_were_lost_with_no_comment(graded, out, capsys):
+    graded(CLASS | {"Cat/lab.ipynb": paper("c3")})
+    mark(out, {"mark": "7"}, {"mark": "12"}, {"mark": "7", "comment": "Thin."}, name="Tom.csv")
+    graded({})
+    assert "reads no reason: 007's account (Tom.csv).\n" in capsys.readouterr().out
+    assert (out / "marking.html").read_text("utf-8").count("has no comment") == 1
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "written (Ann's conflicted copy 2027-01-12).csv",
+        "Tom.sync-conflict-20270112-101500-ABCDEFG.csv",
+        "adjustments-LAPTOP.csv",
+        "written-ann.xlsx",
+    ],
+)
+def test_a_sheet_that_is_not_read_is_named(graded, out, capsys, name):
+    graded(CLASS)
+    if "conflict" in name:
+        mark(out, {"mark": "7"}, name=name)
+    (out / name).touch()
+    assert totals(graded({})) == ["", ""] and f"{name} was NOT read" in capsys.readouterr().out
+
+
+def test_each_run_lists_the_final_marks_that_changed_and_why(graded, out, capsys):
+    def listed(files):
+        capsys.readouterr()
+        graded(files)
+        return [line.strip() for line in capsys.readouterr().out.split("\n") if line[:2] == "  "]
+
+    assert listed(CLASS) == []
+    mark(out, {"mark": "7"}, name="Tom.csv")
+    assert listed({}) == ["007, recovery: from none to 9. Why: account from none to 7 (Tom.csv)."]
+    assert listed({}) == []
+    assert listed({"007/lab.ipynb": paper("a1").solve("tensor-error")}) == [
+        "007, recovery: from 9 to 11. Why: new work came in; tensor-error from 0 to 2 (its test)."
+    ]
+    save(out / "adjustments.csv", [{"student": "7", "set to": "", "add": "-1", "reason": "Late."}])
+    assert listed({}) == [
+        "007, recovery: from 11 to 10. Why: the total's adjustment from none to -1."
+    ]
+    assert listed({"007/notes.pdf": b"%PDF"})[0].endswith("it is flagged.")
+
+
+def test_a_grades_csv_that_cannot_be_read_stops_nothing(graded, out, capsys):
+    graded(CLASS)
+    (out / "grades.csv").write_bytes("Zoë".encode("cp1252"))
+    assert len(graded({})) == 2 and "cannot be listed" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("runs_between", [0, 1])
+def test_a_point_added_to_a_step_that_is_then_solved_is_flagged_and_no_more_than_full(
+    graded, out, runs_between
+):
+    graded({"Ann.ipynb": Paper("a1")})
+    added = {"student": "Ann", "step": "plant", "set to": "", "add": "1", "reason": "Begun."}
+    save(out / "adjustments.csv", [added])
+    for _ in range(runs_between):
+        assert totals(graded({})) == ["1"]
+    (row,) = graded({"Ann.ipynb": Paper("a1").solve("plant")})
+    assert row["total"] == "2" and row["check"].startswith("plant was adjusted by hand, before")
+
+
+@pytest.mark.parametrize("space", ["", " ", "\u00a0", "\u202f"])
+def test_a_percentage_is_read_as_any_spreadsheet_saves_it(graded, out, space):
+    graded({"Ann.ipynb": Paper("a1").solve("plant", "family-distance")})
+    late = {"student": "Ann", "set to": "", "add": f"-10,00{space}%", "reason": "Late."}
+    save(out / "adjustments.csv", [late], delimiter=";")
+    assert totals(graded({})) == ["1"] and table(out / "adjustments.csv")[0]["add"] == late["add"]
 
 
 def test_a_copys_mark_for_an_earlier_text_is_not_given_to_the_new_one(graded, out):
@@ -156,6 +235,7 @@ def test_a_zero_for_an_absent_student_is_flagged_when_their_work_comes_in(graded
     graded({"Ann.ipynb": paper("a1")}, roster=roster)
     save(out / "adjustments.csv", [{"student": "b2", "set to": "0", "add": "", "reason": "None."}])
     assert graded({}, roster=roster)[1]["status"] == "marked"
+    save(out / "adjustments.csv", [{"student": "b2", "set to": "0", "add": "", "reason": "None."}])
     _, bob = graded({"Bob.ipynb": paper("b2")}, roster=roster)
     assert bob["status"] == "check" and "set to 0 by hand" in bob["check"]
 
