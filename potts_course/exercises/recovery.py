@@ -7,12 +7,13 @@ from functools import cache, lru_cache, partial
 from itertools import takewhile
 from numbers import Real
 from operator import itemgetter
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from potts_course.teaching.exercise import Exercise, Mistake, Verdict
 from potts_course.teaching.hand_in import EXAMPLE_ID, Checklist, HandIn, id_item
+from potts_course.teaching.long_cell import yours_or_ours
 from potts_course.teaching.marks import Marks
 from potts_course.teaching.prediction import Prediction
 from potts_course.teaching.step import OpenStep, Step
@@ -317,7 +318,7 @@ def _judge_model(model: Any, distance: Any) -> Verdict:
 
 _RING = np.roll(np.eye(5), 1, axis=1)
 _FIRST_RING = separable(_RING + _RING.T, np.eye(3))
-_UNEVEN = np.diag([2, 1, 1, 1, 1]) @ _RING  # part 1 has the student double the bond (0, 1)
+_UNEVEN = np.diag([2, 1, 1, 1, 1]) @ _RING  # part 1 doubles the bond (0, 1)
 _GIVEN_RINGS = _FIRST_RING, separable(_UNEVEN + _UNEVEN.T, np.eye(3))
 
 
@@ -327,7 +328,7 @@ def _is_a_given_ring(model: potts.PottsModel) -> bool:
     )
 
 
-own_model = OpenStep(_judge_model, points=2)
+own_model = OpenStep(_judge_model, points=2, part_mark="planting a model inside the family")
 
 
 def _two_models(rng: np.random.Generator) -> tuple[potts.PottsModel, potts.PottsModel]:
@@ -622,15 +623,38 @@ study = Step(
 )
 
 
+def _can_be_mapped(model: Any) -> bool:
+    return _judge_model(model, 0.0).status == "correct"
+
+
+def model_to_map(model: Any) -> potts.PottsModel:
+    """Return the student's own model or, until step 3 accepts it, the ring by hand."""
+    if _can_be_mapped(model):
+        return cast(potts.PottsModel, model)
+    print("Mapping the ring by hand, until step 3 accepts your model.")
+    return _FIRST_RING
+
+
+def timed_study(yours: Any, pattern: potts.PottsModel, *, wait: bool = False) -> Callable[..., Any]:
+    """Return the student's study, right or wrong, or ours if theirs would take minutes."""
+    strengths, sizes, penalty, held_out = GRID
+    return yours_or_ours(
+        study.exercise,
+        yours,
+        trial=lambda rows: (pattern, [1], [1000], penalty, rows, recovery.Sampler(seed=0)),
+        total=len(strengths) * len(sizes) * held_out,
+        wait=wait,
+        must_pass=False,
+    )
+
+
 def grade_model(model: Any, distance: Any, student_id: str) -> Marks:
     """Mark the student's own model. The evidence is its map, made with the right loop."""
 
     def evidence() -> str:
-        pattern = _FIRST_RING if model is ... else model
-        if model is not ... and own_model.judge(model, 0.0).status != "correct":
-            return ""
+        own = _can_be_mapped(model)
+        pattern, whose = (model, f"their {model}") if own else (_FIRST_RING, "the ring by hand")
         tables = _study(pattern, *GRID, recovery.Sampler(seed=assignment(student_id).seed))
-        whose = "the ring by hand" if model is ... else f"their {model}"
         return (
             f"**Their own map,** made again from {whose} with the lab's grid and seed. "
             + map_table(tables, *GRID[:2])
@@ -769,6 +793,9 @@ def _total(
             if cases and name in marked:
                 line += f": from {cases()[name].given} to {cases()[name].run(experiment)}"
             lines.append(f"{line}.")
+    earned = [f"{mark:g} for {name}" for name, (mark, _) in marked.items() if mark]
+    if earned and lines:
+        lines.append(f"The marks earned are {', '.join(earned)}.")
     return Marks(
         sum(mark for mark, _ in marked.values()),
         "\n".join(lines),

@@ -54,19 +54,27 @@ class Step:
             _, fresh = assess(seed=personal_seed("anyone", "fresh inputs"))
             verdict, seen = assess()
         if fresh is None or seen is None:  # no function of the student's own was given
-            share = verdict.score or verdict.credit
-        else:
-            usual = np.quantile(fresh.credits[: self.exercise.trials], 0.5, axis=0, method="higher")
-            share = float(np.minimum(usual, np.maximum(0.5, seen.credits.min(axis=0))).mean())
-        marks = marks_for(verdict, share, self.points)
-        if verdict.status == "correct" and share < 1:
+            return marks_for(verdict, verdict.score or verdict.credit, self.points)
+        usual = np.quantile(fresh.credits[: self.exercise.trials], 0.5, axis=0, method="higher")
+        shares = np.minimum(usual, np.maximum(0.5, seen.credits.min(axis=0)))
+        marks = marks_for(verdict, float(shares.mean()), self.points)
+        if verdict.status == "correct" and marks < self.points:
             marks.reason = "This passes the visible check, but fails on most other inputs."
-        return marks
+        if self.exercise.parts:
+            earned = zip(shares * self.points / len(shares), self.exercise.parts, strict=True)
+            what = ", ".join(f"{name} ({points:g})" for points, name in earned if points)
+        elif usual.min() == 1:
+            what = "being right on most inputs"
+        else:
+            what = "a method that is right but for one slip"
+        return _with_credit(marks, what)
 
 
 @dataclass(frozen=True, repr=False)
 class OpenStep:
     """A step with many right answers, or none that may be shown. `judge` gives its verdict.
+
+    part_mark: what a wrong answer has achieved, if its verdict gives it some `credit`.
 
     >>> even = OpenStep(lambda n: Verdict("wrong" if n % 2 else "correct", "Halve it."), points=2)
     >>> even.grade(4), even.grade(5), even.grade(5).reason
@@ -75,6 +83,7 @@ class OpenStep:
 
     judge: Callable[..., Verdict]
     points: float
+    part_mark: str = "the part that is right"
 
     def __repr__(self) -> str:
         return "<a step of a lab: call its .check(your_answer)>"
@@ -86,7 +95,14 @@ class OpenStep:
     def grade(self, *answer: Any, evidence: Callable[[], str] = str) -> Marks:
         """Return all the points for a correct answer, and otherwise its verdict's `credit`."""
         verdict = self.judge(*answer)
-        return marks_for(verdict, verdict.score or verdict.credit, self.points, evidence)
+        marks = marks_for(verdict, verdict.score or verdict.credit, self.points, evidence)
+        return _with_credit(marks, self.part_mark)
+
+
+def _with_credit(marks: Marks, what: str) -> Marks:
+    if marks and marks.reason:
+        marks.reason += f"\nThe part mark is for {what}."
+    return marks
 
 
 def last_shown(step: object) -> Verdict | None:

@@ -130,7 +130,11 @@ def sweep_picture(sweep: recovery.Sweep) -> Picture:
         raise ValueError("Give a sweep at one strength, with no penalty of 0 on its log axis.")
     varied = "sample size M" if by_size else "penalty λ"
     fixed = f"λ = {sweep.penalties[0]:g}" if by_size else f"M = {sweep.sizes[0]:,}"
-    errors = np.median(sweep.errors[0], axis=-1)
+    errors, excess = np.median([sweep.errors[0], sweep.excess_losses[0]], axis=-1)
+    slopes = ""
+    if by_size and len(x) > 1 and excess.min() > 0:
+        one, other = np.polyfit(np.log(x), np.log([errors, excess]).T, 1)[0]
+        slopes = f" The slopes are {one:.1f} for the error, and {other:.1f} for the excess loss."
 
     def frame() -> list[Axes]:
         title = (
@@ -152,7 +156,7 @@ def sweep_picture(sweep: recovery.Sweep) -> Picture:
         frame,
         f"As the {varied} goes from {x[0]:g} to {x[-1]:g} at {fixed}, the median tensor error goes "
         f"from {errors[0]:.2f} to {errors[-1]:.2f}. It is least, {errors.min():.2f}, at "
-        f"{x[errors.argmin()]:g}.",
+        f"{x[errors.argmin()]:g}.{slopes}",
     )
 
 

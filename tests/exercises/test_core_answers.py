@@ -374,7 +374,12 @@ ANSWERS = {
 @pytest.mark.parametrize(
     ("exercise", "answer", "expected"),
     [
-        pytest.param(getattr(lesson, name), answer, expected, id=f"{name}-{k}")
+        pytest.param(
+            getattr(lesson, name),
+            answer,
+            expected,
+            id=f"{lesson.__name__.rpartition('.')[2]}.{name}-{k}",
+        )
         for (lesson, name), answers in ANSWERS.items()
         for k, (answer, expected) in enumerate(answers)
     ],
@@ -384,6 +389,7 @@ def test_the_answer_gets_the_verdict_that_it_deserves(exercise, answer, expected
     assert (verdict.mistake or verdict.status) == expected, verdict
 
 
+@pytest.mark.style
 def test_every_exercise_of_these_lessons_is_tried():
     assert set(ANSWERS) == {
         (lesson, name)

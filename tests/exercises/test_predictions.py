@@ -23,7 +23,9 @@ every_notebook = pytest.mark.parametrize("name", NOTEBOOKS)
 def summary_of(name):
     code = "\n".join(reading.sources(NOTEBOOKS[name], "code"))
     # This very line is also how JupyterLab knows to draw the veil.
-    module = re.search(r"^from potts_course\.exercises import (\w+) as tutor$", code, re.MULTILINE)[1]
+    module = re.search(r"^from potts_course\.exercises import (\w+) as tutor$", code, re.MULTILINE)[
+        1
+    ]
     return import_module(f"potts_course.exercises.{module}").summary
 
 

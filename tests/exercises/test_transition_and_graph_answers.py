@@ -175,7 +175,9 @@ ANSWERS = {
 }
 
 
-@pytest.mark.parametrize(("lesson", "name"), ANSWERS, ids=[name for _, name in ANSWERS])
+@pytest.mark.parametrize(
+    ("lesson", "name"), ANSWERS, ids=lambda x: getattr(x, "__name__", x).rpartition(".")[2]
+)
 def test_each_answer_gets_the_verdict_that_it_deserves(lesson, name):
     answers, deserved = zip(*ANSWERS[lesson, name], strict=True)
     verdicts = map(getattr(lesson, name).judge, answers)
@@ -187,6 +189,7 @@ def test_every_wrong_set_of_verdicts_on_the_lawn_is_named():
     assert sorted(found) == ["correct", *["mistake"] * 15]
 
 
+@pytest.mark.style
 def test_no_exercise_of_these_lessons_is_left_out():
     lessons = {lesson for lesson, _ in ANSWERS}
     tasks = {(m, name) for m in lessons for name, x in vars(m).items() if isinstance(x, Exercise)}

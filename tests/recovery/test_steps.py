@@ -130,6 +130,7 @@ def test_a_study_with_one_wrong_table_keeps_the_marks_of_the_other_two():
     marks = tutor.study.grade(lambda *given: in_another_order(*given, excess=lambda *_: 0.5))
     assert marks == 4
     assert "Right so far: the tensor errors and the held-out losses." in marks.reason
+    assert marks.reason.endswith("is for the tensor errors (2), the held-out losses (2).")
 
 
 def test_a_study_that_draws_its_own_rows_is_told_so():
@@ -158,6 +159,7 @@ def test_the_students_map_shows_their_numbers_and_the_marker_gets_the_same():
     strengths, sizes, penalty, count = tutor.GRID
     cell = next(c.source for c in marking.MASTER.cells if "own_map_picture" in c.source)
     names = MASTER | {"my_model": model, "me": student, "PENALTY": penalty, "figures": figures}
+    names["tutor"] = tutor
     exec(cell, names)
     assert (names["my_strengths"], names["my_sizes"]) == (strengths, sizes)
     assert f"{count:_}" in cell
@@ -166,6 +168,12 @@ def test_the_students_map_shows_their_numbers_and_the_marker_gets_the_same():
     assert f"at g = 1, error {error:.2f} and held-out loss {loss:.3f}" in caption
     evidence = tutor.grade_model(model, 0, "ada").evidence
     assert f"{error:.3f} / {loss:.3f} / {excess:z.4f} |" in evidence
+
+
+@pytest.mark.parametrize("model", [None, ..., np.zeros((4, 4, 3, 3)), potts.chain(30, np.eye(3))])
+def test_a_model_that_step_3_refuses_does_not_stop_the_map(model, capsys):
+    assert tutor.model_to_map(model).fields.shape == (5, 3)
+    assert "the ring by hand" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("tables", [None, (np.ones((2, 1)),) * 3, [[1], [2, 3]]])

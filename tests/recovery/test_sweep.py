@@ -59,6 +59,8 @@ def test_a_lower_held_out_loss_can_come_with_a_larger_error():
     strong_and_few, weak_and_many = (1, 0), (0, 1)
     assert losses[strong_and_few] < losses[weak_and_many] - 0.1
     assert errors[strong_and_few] > 3 * errors[weak_and_many]
+    for table in (losses, errors):  # the control: at one strength, the two fall together
+        assert np.all(table[:, 1] < table[:, 0])
 
 
 def test_a_cell_keeps_its_samples_and_held_out_set_whatever_else_is_swept(serial):

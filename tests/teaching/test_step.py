@@ -60,7 +60,7 @@ def test_marks_carry_their_reason_and_what_a_grader_needs():
     full, blank, slip = map(GAUGE.grade, (honest, lambda J: ..., lambda J: J - J.mean(0)))
     assert (full.reason, full.attempted, full.told, full.out_of) == ("", True, True, 4)
     assert not blank.attempted
-    assert slip.reason == "Nearly. Rows." and slip.mistake == "rows"
+    assert slip.reason.startswith("Nearly. Rows.\nThe part mark is for") and slip.mistake == "rows"
 
 
 def test_two_mistakes_with_one_message_keep_their_own_credit():
