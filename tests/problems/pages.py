@@ -21,8 +21,8 @@ PAPERS = {
 
 # Digits that name something, and the half that stands in front of a logarithm.
 LABELS = re.compile(
-    r"\]\([^)]*\)|\[\d\]|`[^`]*`|\\mathtt\{\d+\}|_\{[^{}]*\}|_\d|\^\{\(\d\)\}|\\tfrac12|[Pp]roblem \d\.\d"
-    r"|\b(?:[Ll]esson|[Ss]ite|[Hh]ead|[Ss]tudent)s? \d+(?:(?:,| and| to) \d+)*"
+    r"\]\([^)]*\)|\[\d\]|`[^`]*`|\\mathtt\{\d+\}|_\{[^{}]*\}|_\d|\^\{\(\d\)\}|\\tfrac12"
+    r"|\b(?:[Ll]esson|[Ss]ite|[Hh]ead)s? \d+(?:(?:,| and| to) \d+)*"
 )
 TABLE = re.compile(r"\\begin\{pmatrix\}.*?\\end\{pmatrix\}")
 NUMBER = re.compile(r"-?\d+(?:\.\d+|/\d+)?")

@@ -137,7 +137,13 @@ def test_a_route_through_two_heads_counts_in_both_shares():
         ["m_1 = x$", "m_2 = x + 2 m_1", "and $-1$ before *she*", "and $-1$ for *girl*"],
         a=[delta / 2, boy["third"], sum(boy.values()), delta],
         b=[from_the_noun, from_the_noun, delta],
-        c=[swapped("first"), share("first"), boy["second"], swapped("second"), share("second")]
-        + [(boy["first"] - girl["first"]) / delta],
+        c=[
+            swapped("first"),
+            share("first"),
+            boy["second"],
+            swapped("second"),
+            share("second"),
+            (boy["first"] - girl["first"]) / delta,
+        ],
         d=[sum(share(head) for head in boy)],
     )

@@ -27,7 +27,7 @@ def test_a_mark_scheme_gives_each_part_its_points_and_names_a_slip(number):
         (offered,) = points(text)
         scheme, slip = solution.parts[part].split("**Points.**")[1].split("**Usual slip.**")
         assert points(scheme) == [1] * offered and slip.strip(), part
-    stated = re.search(r"is worth (\d+) points", read(PAPERS[number[0]][0]))
+    stated = re.search(r"is\sworth\s(\d+)\spoints", read(PAPERS[number[0]][0]))
     assert sum(points(question.text)) == int(stated[1])
 
 

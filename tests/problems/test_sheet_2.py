@@ -63,8 +63,14 @@ def test_separability_survives_a_gauge_and_not_a_renaming():
         "2.2",
         [J, her_U[0, 1]],
         ["(-4, 2, -2)", "$(1, 2, 3)$ down", "$(0, 0, 2)$ along", "(2, -1, 1)", "$-I^0/2$"],
-        d=[turning.max(), norm(turning) ** 2, norm(truth[0]) ** 2, norm(truth) ** 2]
-        + [least, np.sqrt(least)],
+        d=[
+            turning.max(),
+            norm(turning) ** 2,
+            norm(truth[0]) ** 2,
+            norm(truth) ** 2,
+            least,
+            np.sqrt(least),
+        ],
     )
 
 
@@ -107,7 +113,7 @@ def test_a_penalty_on_two_factors_makes_a_corner():
     for penalty in constant / sizes:
         A, U = minimize(F, [0.9, 0.3], args=(penalty,), tol=1e-10).x
         learned.append(np.tanh(A * U))
-        assert A == approx(U, abs=1e-4)
+        assert approx(U, abs=1e-4) == A
         assert learned[-1] == approx(max(0, c - 2 * penalty), abs=1e-4)
         m, a, b = 0.1, 4 * penalty - 2 * c, 2
         assert F([m, m], penalty) == approx(np.log(2) + a * m**2 / 2 + b * m**4 / 4, abs=1e-8)

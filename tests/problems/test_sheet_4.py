@@ -15,7 +15,6 @@ from tests.problems.listing import (
     log_odds_ratio,
     normalised,
     odds_ratio,
-    tabulate,
 )
 from tests.problems.pages import agrees
 from utils import graphical
@@ -92,8 +91,12 @@ def test_two_blanks_drawn_at_once_lose_their_mutual_information():
         a=[verb[:, 0] / verb[:, 1], noun[0] / noun[1], odds_ratio(verb)],
         b=[p, 1 - np.trace(p)],
         c=[p[0].sum(), 1 - np.trace(apart)],
-        e=[np.diag(p / p[0, 1]) ** 2, 1 - np.trace(normalised(p**2))]
-        + [odds_ratio(careful[1]), odds_ratio(noun)],
+        e=[
+            np.diag(p / p[0, 1]) ** 2,
+            1 - np.trace(normalised(p**2)),
+            odds_ratio(careful[1]),
+            odds_ratio(noun),
+        ],
     )
 
 
