@@ -34,8 +34,8 @@ def test_a_mark_scheme_gives_each_part_its_points_and_names_a_slip(number):
 def test_the_exam_and_the_rubric_add_up_to_their_totals():
     exam, projects = read(SOLVED / "exam.md"), read(SET / "projects.md")
     assert f"the paper has {sum(points(exam))}." in exam
-    rows = re.findall(r"^\| [^|]+ \| (\d+) \|", projects, flags=re.M)
-    assert f"out of {sum(map(int, rows))}." in projects
+    rows = re.findall(r"^\| [^|]+, (\d+) \|", projects, flags=re.M)
+    assert f"out of {sum(map(int, rows))}." in " ".join(projects.split())
 
 
 def test_every_problem_has_a_test_of_its_numbers():

@@ -87,7 +87,7 @@ def test_two_blanks_drawn_at_once_lose_their_mutual_information():
     assert not has_joint([normalised(noun, 0), careful[1]])
     agrees(
         "4.3",
-        [np.hstack([verb, noun.T])],
+        [verb, noun.T],
         a=[verb[:, 0] / verb[:, 1], noun[0] / noun[1], odds_ratio(verb)],
         b=[p, 1 - np.trace(p)],
         c=[p[0].sum(), 1 - np.trace(apart)],
