@@ -6,13 +6,12 @@ from functools import lru_cache
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
-from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from potts_course.teaching import style
 from potts_course.teaching.explorer import Explorer, Picture, buttons, picture, steps, switch
 from potts_course.teaching.lettering import outline, stamp
-from potts_course.teaching.style import BLUE, GREY, INK, ORANGE, PALE, PURPLE, RED
+from potts_course.teaching.style import BLUE, GREY, INK, ORANGE, PALE, RED
 from potts_course.teaching.typed_sentence import (
     around_blank,
     fitted,
@@ -179,8 +178,10 @@ def _if_weak(odds: Array) -> str:
     return weak if abs(odds[0] - odds[1]) < WEAK else ""
 
 
-def held_out_picture(**jobs: Sequence[ArrayLike]) -> Picture:
-    """For each job, the shares in its sentences: of each job's own heads, then of random teams."""
+def held_out_picture(on_number: Array, on_pronouns: Array) -> Picture:
+    """Shares in new sentences, a row for each: of number's heads, of pronouns', and of others."""
+    tables = {"number": on_number, "pronouns": on_pronouns}
+    jobs = {job: np.split(table, [1, 2], axis=1) for job, table in tables.items()}
     names = [*(f"the five for {job}" for job in jobs), "five at random"]
     looks = [style.dot(BLUE), style.dot(ORANGE, marker="s"), style.dot(GREY, markersize=5)]
 
@@ -198,8 +199,8 @@ def held_out_picture(**jobs: Sequence[ArrayLike]) -> Picture:
                 axes.plot(np.ravel(shares), heights, alpha=0.8, **look)
         return panels
 
-    def medians(teams: Sequence[ArrayLike]) -> str:
-        both = zip(names, map(np.asarray, teams), strict=True)
+    def medians(teams: Sequence[Array]) -> str:
+        both = zip(names, teams, strict=True)
         return ", ".join(f"{name} {signed(np.median(shares), 2)}" for name, shares in both)
 
     listed = (f"In sentences that test {job}: {medians(teams)}." for job, teams in jobs.items())
@@ -230,7 +231,7 @@ def swap_explorer(model: MaskedModel, groups: Mapping[str, Sequence[tuple[int, i
         lines = [around_blank(f"{before}{word}{between}_{after}", 70) for word in changed]
         lines.append(f"the same, but five heads send what they sent for “{short(changed[0], 16)}”")
         for row, line in enumerate(lines):
-            look = {"weight": "bold", "color": PURPLE} if row == 2 else {"style": "italic"}
+            look = {"weight": "bold"} if row == 2 else {"style": "italic"}
             label(axes, 0.5, row - 0.1, line, size=14, **look)
             for start, size, colour in [(0, p[row], BLUE), (p[row], 1 - p[row], ORANGE)]:
                 axes.add_artist(Rectangle((start, row + 0.1), size, 0.38, color=colour, lw=0))

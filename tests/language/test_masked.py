@@ -12,6 +12,7 @@ import pytest
 from scipy.special import logsumexp
 
 from potts_course.widgets import a_real_transformer as figures
+from potts_course.widgets import finding_a_circuit as circuits
 from utils.language import SURVEY
 
 CASES = json.loads(Path(__file__).with_name("reference.json").read_text(encoding="utf-8"))["cases"]
@@ -76,13 +77,15 @@ def explorers(bert):
         "joint": figures.joint_explorer(bert, survey),
         "three": figures.three_site_explorer(bert),
         "heads": figures.heads_explorer(bert, *np.zeros((2, 6, 12))),
+        "shares": circuits.shares_explorer(bert),
+        "swap": circuits.swap_explorer(bert, {"two": [(4, 2), (4, 1)]}),
     }
 
 
 BAD = [
     *(
         (name, typed, "The line is empty")
-        for name in ("blank", "joint", "heads")
+        for name in ("blank", "joint", "heads", "shares", "swap")
         for typed in ("", " ")
     ),
     ("blank", "No gap here.", "has no blank"),
@@ -90,12 +93,30 @@ BAD = [
     ("coupling", "No slash here.", "has no choice"),
     ("coupling", "The key/keys fell.", "takes two choices"),
     ("coupling", "a/b/c/d/e/f is/are", "up to 5 words each"),
-    ("joint", "The key/keyrings is/are here.", "“keyrings” is several tokens (key + ##ring"),
-    ("joint", "The key/☃ is/are here.", "“☃” is unknown"),
-    ("joint", "The key/KEY is/are here.", "the same token twice"),
-    ("joint", "The key/keys _ is/are here.", "has a blank"),
-    ("joint", "The key/ is/are here.", "takes two choices of two words each"),
-    ("joint", "The <b>/keys is/are here.", "“<b>” is several tokens"),
+    *(
+        (name, typed, message)
+        for name in ("joint", "shares", "swap")
+        for typed, message in [
+            ("The key/keyrings is/are here.", "“keyrings” is several tokens (key + ##ring"),
+            ("The key/☃ is/are here.", "“☃” is unknown"),
+            ("The key/KEY is/are here.", "the same token twice"),
+            ("The key/keys _ is/are here.", "has a blank"),
+            ("The key/ is/are here.", "takes two choices of two words each"),
+            ("The <b>/keys is/are here.", "“<b>” is several tokens"),
+        ]
+    ),
+    *(
+        (name, typed, message)
+        for name in ("coupling", "joint", "three", "shares", "swap")
+        for typed, message in [
+            ("It costs 1.50/2.75 dollars/euros.", "“1.50” is several tokens (1 + . + 50)"),
+            ("We left at 3:30/4:30 am/pm.", "“3:30” is several tokens"),
+            ("The U.S./U.K. is/are big.", "“U.S.” is several tokens"),
+            ("New York/Los Angeles is east/west.", "set “York” against “Los”, and keep “Angeles”"),
+            ("I love New York/Paris in May/June.", "set “York” against “Paris”, and keep “New”"),
+        ]
+    ),
+    ("shares", "a/b c/d " + "and " * 52, "it has 54, where 53 fit"),
     ("three", "The key/keys is/are here.", "takes three choices of two words each"),
     ("three", "a/b c/d e/f " + "and " * 400, "too many tokens, over all its versions"),
     ("heads", "hello there", "too short to shuffle"),
@@ -120,6 +141,7 @@ def test_bad_text_gets_a_message_that_names_the_fault(explorers, name, typed, me
         ("coupling", "$/% 中/国 x"),
         ("three", "$/% </> 中/国"),
         ("heads", "$ x ^ $ <b> 中"),
+        ("swap", r"$/中 <b> $\frac$ %/国"),
     ],
 )
 def test_what_is_typed_stays_text(explorers, name, typed):
@@ -133,7 +155,25 @@ def test_what_is_typed_stays_text(explorers, name, typed):
 def test_a_strong_negative_coupling_is_drawn_with_two_words_swapped(explorers):
     explorers["joint"].controls["text"].value = "The key/keys are/is on the table."
     caption = explorers["joint"].picture.caption
-    assert "measures 8.77, and the second 9.03" in caption and "to is/are" in caption
+    assert "8.77, and the site of are/is 9.03" in caption and "to is/are" in caption
+
+
+@pytest.mark.parametrize("name", ["coupling", "joint", "three", "shares", "swap"])
+def test_a_caption_names_the_words_that_were_used(explorers, name):
+    more = " up/down" if name == "three" else ""
+    explorers[name].controls["text"].value = f"new york/los angeles east/west{more}"
+    words = re.findall(r"\w+", explorers[name].picture.caption)
+    assert {"york", "los", "east", "west", *re.findall(r"\w+", more)} <= set(words)
+
+
+def test_a_program_that_cuts_into_a_name_is_warned_and_keeps_its_result(bert):
+    with pytest.warns(UserWarning, match="keep “Pole” with each"):
+        assert bert.choices("The North/South Pole is cold.") == [["North", "South"]]
+    assert bert.choices("The north/south pole (is/was) cold.")[1] == ["is", "was"]
+
+
+def test_the_blank_is_found_wherever_it_stands(bert):
+    assert [bert.blank(text) for text in ("_ ran.", "Pseudolikelihood _ _.")] == [1, 5]
 
 
 @pytest.mark.parametrize("value", [None, 3, ["The", "_"]])
