@@ -1,13 +1,24 @@
-"""Cell ids that follow a cell's content.
+"""A notebook's cells, with ids that follow their content.
 
 So a rebuilt notebook diffs cleanly, and a student's copy shows by itself which cells they changed.
 """
 
 import hashlib
+import json
+import re
 from collections import Counter
 from typing import Any
 
 Cell = dict[str, Any]
+
+# The two things that a handout may take out of the prose.
+SOLUTION_FOLD = re.compile(r"\s*<details><summary>Solution</summary>.*?</details>", re.S)
+LINK = re.compile(r"\[([^\[\]]+)\]\(([\w./-]+\.(?:ipynb|md))(?:#[^)]*)?\)")
+
+
+def as_bytes(notebook: dict[str, Any]) -> bytes:
+    """Return a notebook's file."""
+    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode(errors="replace")
 
 
 def text(cell: Cell) -> str:

@@ -148,6 +148,22 @@ def recognised(notebook: dict[str, Any]) -> Edition | None:
     return best if len(known[best] & ids) >= _CELLS_TO_RECOGNISE else None
 
 
+def was_given(source: str) -> bool:
+    """Whether a known edition has a cell with this text. Some editors drop the ids of cells."""
+    mark = content_id(source)
+    return any(mark in ids for known in (_earlier(), _current()) for ids in known.values())
+
+
+def as_given(edition: Edition, task: Task) -> str:
+    """Return the code cell of a task, or its last line if this installation has no such cell."""
+    for path in student_files():
+        if path.name == f"{edition.name}.ipynb":
+            for cell in json.loads((ROOT / path).read_bytes())["cells"]:
+                if cell.get("id") == task.cell:
+                    return text(cell)
+    return task.call or f"tutor.{task.name}.ask()"
+
+
 def earlier_editions() -> list[Edition]:
     """Return the editions of the releases that recorded none, oldest first."""
     return list(_earlier())

@@ -1,15 +1,27 @@
-"""The last cell of a lab: what is ready, what is still missing, and which file to hand in."""
+"""The last cell of a lab: what is ready, what is still missing, and which file to hand in.
 
+A kernel remembers cells that have since been changed or deleted, and a marker has only the file.
+So "Ready" needs more than passed checks: all that this kernel has run must be the notebook's code,
+from top to bottom, and the file must be saved. The checks then saw just what a marker will see.
+"""
+
+import json
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
-from typing import Any, Literal
+from pathlib import Path
+from typing import Literal
+
+from IPython import get_ipython
 
 from utils.identity import course_key, plain_id
 
 from . import front_end
 from .card import NEUTRAL, RIGHT, WRONG, text_to_html
-from .marks import BLANK_ANSWER
+from .edition import Task
+from .notebook_copy import Cell, NotebookCopy, read_cells
+from .prose import ELSEWHERE, is_prose
 from .step import last_shown
 from .summary import Summary
 from .verdict import Verdict
@@ -78,6 +90,7 @@ class HandIn:
 
     steps: the name of each step in the lab's file of exercises, and what the notebook calls it.
     written: the grade id of each written answer, and what the notebook calls it.
+        Both serve only where the notebook cannot be seen. Otherwise its edition says what it asks.
 
     >>> from potts_course.exercises import recovery as tutor
     >>> check = HandIn(tutor.summary, steps={}, written={})
@@ -94,12 +107,35 @@ class HandIn:
 
     def __call__(self, *first: Item) -> Checklist:
         """Any items of the lab's own go before the steps."""
-        tasks, notebook = self.summary.exercises, front_end.this_notebook()
-        steps = (_step_item(title, last_shown(tasks[name])) for name, title in self.steps.items())
-        written = (_written_item(title, name, notebook) for name, title in self.written.items())
-        path = front_end.notebook_path()
-        file = path.name if path else f"{self.summary.lesson}.ipynb"
-        return Checklist((*first, *steps, *written), file)
+        copy, path = self.summary.open_copy(self.summary.record), front_end.notebook_path()
+        if copy is None or path is None:
+            unseen = "This check cannot see the notebook's text. Look yourself."
+            steps = [_step_item(title, self._shown(name)) for name, title in self.steps.items()]
+            written = [Item(title, "unknown", unseen) for title in self.written.values()]
+            file = str(path.resolve()) if path else f"{self.summary.lesson}.ipynb"
+            return Checklist((*first, *steps, *written), file)
+        is_fresh = _is_fresh_run(copy)
+        steps = [self._step(task, copy, is_fresh) for task in copy.edition.exercises.values()]
+        written = [_written_item(task, copy) for task in copy.edition.written.values()]
+        items = (*first, *steps, *written, _file_item(copy, path, is_fresh))
+        return Checklist(items, str(path.resolve()))
+
+    def _shown(self, name: str) -> Verdict | None:
+        return last_shown(self.summary._tasks.get(name, self))
+
+    def _step(self, task: Task, copy: NotebookCopy, is_fresh: bool) -> Item:
+        # Marks go to the names in the line that was given, so its verdict must be the last.
+        code, call = ("".join(text.split()) for text in (copy.code, task.call.partition("#")[0]))
+        if not code[code.rfind(f"tutor.{task.name}.check(") :].startswith(call):
+            cure = f"End your answer with `{task.call}`, since marks go to the names in that line."
+            return Item(task.title, "missing", cure)
+        verdict = self._shown(task.name)
+        item = _step_item(task.title, verdict)
+        if item.state == "ready" and not is_fresh:
+            return Item(task.title, "unknown", "Passed when it was last checked.")
+        if verdict and verdict.status == "correct" and task.points:
+            return Item(task.title, "ready", f"Passes its check, for {task.points:g} points.")
+        return item
 
 
 def id_item(student_id: object) -> Item:
@@ -128,17 +164,50 @@ def _step_item(title: str, verdict: Verdict | None) -> Item:
     return Item(title, "missing", "Does not pass yet. Its cell says why.")
 
 
-def _written_item(title: str, grade_id: str, notebook: dict[str, Any] | None) -> Item:
-    if notebook is None:
-        return Item(title, "unknown", "This check cannot see the notebook's text. Look yourself.")
-    texts = [
-        "".join(cell.get("source", ""))
-        for cell in notebook.get("cells", [])
-        if cell.get("metadata", {}).get("nbgrader", {}).get("grade_id") == grade_id
-    ]
-    if not texts:
-        return Item(title, "unknown", "Its cell is gone. Make sure that your answer is there.")
-    if words := len(" ".join(texts).replace(BLANK_ANSWER, "").split()):
-        return Item(title, "ready", f"{words} word{'s' * (words != 1)}.")
-    stale = "" if front_end.request_note() else " If you have written it, save and run this again."
-    return Item(title, "missing", f"Still blank. Click its cell and press Enter to write.{stale}")
+def _written_item(task: Task, copy: NotebookCopy) -> Item:
+    if words := len(copy.answers[task.name].split()):
+        return Item(task.title, "ready", f"{words} word{'' if words == 1 else 's'}.")
+    if copy.holds(task):
+        return Item(task.title, "missing", "Still blank. Click its cell and press Enter to write.")
+    if copy.answers[ELSEWHERE]:
+        return Item(task.title, "unknown", "Its cell is gone. The marker gets your other text.")
+    return Item(task.title, "missing", "Its cell is gone. Write in a new Markdown cell there.")
+
+
+def _file_item(copy: NotebookCopy, path: Path, is_fresh: bool) -> Item:
+    """Say whether the saved file, by itself, does what the other lines report."""
+    subject = "The saved file"
+    saved = read_cells(json.loads(path.read_bytes()))
+    if not is_fresh:
+        return Item(
+            subject,
+            "missing",
+            "A marker runs it from the top, and you have not since your last change. Save, choose "
+            "Kernel > Restart Kernel and Run All Cells, and see that this cell runs last.",
+        )
+    if [(c.kind, c.source) for c in saved] != [(c.kind, c.source) for c in copy.cells]:
+        return Item(subject, "missing", "It lacks your latest changes. Save, and run this again.")
+    for name in (file.stem for file in path.parent.glob("*.py")):
+        file = getattr(sys.modules.get(name), "__file__", None)
+        if file and Path(file).resolve().parent == path.resolve().parent:
+            cure = f"It imports `{name}.py`, which is not handed in. Move that code into a cell."
+            return Item(subject, "missing", cure)
+    return Item(subject, "ready", "It holds just what has been run, from top to bottom.")
+
+
+def _is_fresh_run(copy: NotebookCopy) -> bool:
+    """Whether this kernel has run each code cell once, in order. The running cell may repeat."""
+
+    def acting(sources: list[str]) -> list[list[str]]:
+        code = (source for source in sources if not is_prose(Cell("code", source)))
+        return [source.strip().splitlines() for source in code]
+
+    history = acting(_history())
+    page = acting([cell.source for cell in copy.cells if cell.kind == "code"])
+    running = history[-1:]
+    return [c for c in history if c not in running] == [c for c in page if c not in running]
+
+
+def _history() -> list[str]:
+    manager = getattr(get_ipython(), "history_manager", None)
+    return list(manager.input_hist_raw) if manager else []

@@ -8,12 +8,14 @@ from types import ModuleType
 
 from . import front_end
 from .card import NEUTRAL, RIGHT, WRONG, text_to_html
+from .edition import Edition, Task, as_given, edition_of
 from .live_record import LiveRecord, enrol
-from .outline import Place, outline
+from .notebook_copy import Cell, NotebookCopy, read_cells
 from .prediction import Prediction
 from .record import PROGRESS_PAGE, Check, Choice, Record
 
 _GREY, _OPEN, _FURTHER = "#888888", "○", "Going further"
+_SECTIONS = {"prediction": "Predictions", "exercise": "Exercises", "written": "Written answers"}
 
 
 class Summary:
@@ -59,6 +61,21 @@ class Summary:
         """What has been done so far, in this kernel and before it."""
         return self._live.recall()
 
+    def open_copy(self, record: Record) -> NotebookCopy | None:
+        """Return the lesson's notebook that is open on this kernel, if it can be seen."""
+        notebook = front_end.this_notebook()
+        edition = edition_of(notebook) if notebook else None
+        if notebook is None or edition is None or edition.lesson != self.lesson:
+            return None
+        return NotebookCopy(edition, read_cells(notebook), record)
+
+    def _assumed_copy(self, record: Record) -> NotebookCopy:
+        """Where no notebook can be seen, it is taken to hold each of the file's tasks."""
+        tasks = [Task("prediction", name, "") for name in self.predictions]
+        tasks += [Task("exercise", name, f"`{name}`") for name in self.exercises]
+        cells = [Cell("code", f"tutor.{task.name}.ask tutor.{task.name}.check") for task in tasks]
+        return NotebookCopy(Edition("", "", self.lesson, "", tuple(tasks)), cells, record)
+
 
 def _is_task(thing: object) -> bool:
     if isinstance(thing, type | ModuleType):
@@ -73,6 +90,7 @@ class _Line:
     colour: str
     subject: str
     outcome: str
+    to_paste: str = ""  # the cell of a task that is missing
 
 
 @dataclass(frozen=True, repr=False)
@@ -87,7 +105,11 @@ class Report:
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
         heading, sections = self._contents()
-        lines = (f"{line.subject} {line.outcome}" for part in sections.values() for line in part)
+        lines = (
+            f"{line.subject} {line.outcome}\n{line.to_paste}".rstrip()
+            for part in sections.values()
+            for line in part
+        )
         body = "".join(_section(title, part) for title, part in sections.items() if part)
         return {
             "text/plain": "\n".join([f"Where you stand. {heading}", *lines]),
@@ -99,33 +121,40 @@ class Report:
 
     def _contents(self) -> tuple[str, dict[str, list[_Line]]]:
         record, summary = self.record, self.summary
-        page = outline(front_end.this_notebook() or {"cells": []})
-        places = page.predictions | page.exercises
-        # The notebook decides where it can be read, as an older copy may ask other questions.
-        used = {name: summary._tasks[name] for name in places if name in summary._tasks}
-        used = used or summary.predictions | summary.exercises
-        asked = {name: task for name, task in used.items() if isinstance(task, Prediction)}
-        tasks = [name for name in used if name not in asked]
-        lines = [_prediction(p, record.choices.get(name)) for name, p in asked.items()]
-        lines += [_exercise(name, places.get(name), record.checks.get(name)) for name in tasks]
-        sections: dict[str, list[_Line]] = {"Predictions": [], "Exercises": [], _FURTHER: []}
-        for line in lines:
-            kind = "Predictions" if line.name in asked else "Exercises"
-            is_optional = line.name in places and places[line.name].optional
-            sections[_FURTHER if is_optional else kind].append(line)
+        copy = summary.open_copy(record) or summary._assumed_copy(record)
+        edition, tasks = copy.edition, [t for t in copy.edition.tasks if t.kind in _SECTIONS]
+        sections: dict[str, list[_Line]] = {title: [] for title in (*_SECTIONS.values(), _FURTHER)}
+        for task in tasks:
+            title = _FURTHER if task.optional else _SECTIONS[task.kind]
+            sections[title].append(self._line(task, copy))
 
-        made = [record.choices[name] for name in asked if name in record.choices]
-        done = sum(name in record.checks and record.checks[name].done for name in tasks)
+        made = [record.choices[name] for name in edition.predictions if name in record.choices]
+        done = sum(map(copy.is_done, edition.exercises.values()))
         right = f" ({sum(choice.right for choice in made)} right at the first try)" if made else ""
-        left = len(asked) + len(tasks) - len(made) - done
-        if not left:
-            rest = "Nothing is left."
-        elif left == sum(line.mark == _OPEN for line in sections[_FURTHER]):
-            rest = "The core is finished, and the rest is optional."
+        left = [task for task in tasks if not copy.is_done(task)]
+        if not all(task.optional for task in left):
+            rest = f"That leaves {len(left)}, marked {_OPEN} below."
+        elif broken := sum(map(copy.is_broken, tasks)):
+            rest = f"But your latest version of {broken} does not pass."
         else:
-            rest = f"That leaves {left}, marked {_OPEN} below."
-        counts = f"Predictions made: {len(made)} of {len(asked)}{right}. "
-        return f"{counts}Exercises done: {done} of {len(tasks)}. {rest}", sections
+            rest = "The core is finished, and the rest is optional." if left else "Nothing is left."
+        counts = f"Predictions made: {len(made)} of {len(edition.predictions)}{right}. "
+        return f"{counts}Exercises done: {done} of {len(edition.exercises)}. {rest}", sections
+
+    def _line(self, task: Task, copy: NotebookCopy) -> _Line:
+        name, thing = task.name, self.summary._tasks.get(task.name)
+        if task.kind == "written":
+            if copy.is_done(task):
+                return _Line(name, "✓", NEUTRAL, task.title, "Written, to be marked later.")
+            return _Line(name, _OPEN, _GREY, task.title, "Still blank.")
+        if isinstance(thing, Prediction):
+            line = _prediction(thing, self.record.choices.get(name))
+        else:
+            line = _exercise(task, self.record.checks.get(name))
+        if copy.holds(task) or copy.is_done(task):
+            return line
+        gone = "It is missing from this notebook. To get it back, paste this into a new code cell:"
+        return _Line(name, _OPEN, WRONG, line.subject, gone, as_given(copy.edition, task))
 
 
 def _prediction(prediction: Prediction, choice: Choice | None) -> _Line:
@@ -139,9 +168,8 @@ def _prediction(prediction: Prediction, choice: Choice | None) -> _Line:
     return _Line(name, "✗", WRONG, choice.question, outcome)
 
 
-def _exercise(name: str, place: Place | None, check: Check | None) -> _Line:
-    # A heading's formulas would show as source here, so their dollar signs are dropped.
-    subject = place.heading.replace("$", "") if place and place.heading else f"`{name}`"
+def _exercise(task: Task, check: Check | None) -> _Line:
+    name, subject = task.name, task.title
     if check is None:
         return _Line(name, _OPEN, _GREY, subject, "Not attempted yet.")
     met = f" Mistakes on the way: {'; '.join(check.mistakes)}." if check.mistakes else ""
@@ -157,10 +185,11 @@ def _section(title: str, lines: list[_Line]) -> str:
     def row(line: _Line) -> str:
         is_linked = line.mark == _OPEN and front_end.request_note()  # the extension follows these
         link = f' <a href="#potts-{line.name}">Go there</a>' if is_linked else ""
+        more = f"<pre>{escape(line.to_paste)}</pre>" if line.to_paste else link
         return (
             f'<div style="display: flex; margin-top: 0.4em"><span style="color: {line.colour}; '
             f'min-width: 1.5em; font-weight: bold">{line.mark}</span><span>'
-            f"{text_to_html(line.subject)}<br><em>{text_to_html(line.outcome)}</em>{link}"
+            f"{text_to_html(line.subject)}<br><em>{text_to_html(line.outcome)}</em>{more}"
             "</span></div>"
         )
 

@@ -8,6 +8,7 @@ from potts_course.cells import Cell, is_as_given, text
 from potts_course.teaching.record import KEY, as_stored, read_records
 
 NOTE = "# Carried over from your earlier copy. The cell above is its corrected version.\n"
+NO_LONGER_ASKED = "*Carried over: your answer to a question that is no longer asked.*\n\n"
 
 
 def carry_answers(theirs: dict[str, Any], corrected: dict[str, Any]) -> int:
@@ -32,7 +33,7 @@ def carry_answers(theirs: dict[str, Any], corrected: dict[str, Any]) -> int:
         carried += 1
         work = {key: deepcopy(cell[key]) for key in ("source", "attachments") if key in cell}
         kind = cell.get("cell_type", "raw")
-        is_answer = mark and (mark[0] == "id" or kind == "markdown")
+        is_answer = mark and (kind == "markdown" or cell.get("id") == cells[place]["id"])
         if is_answer and place not in filled and kind == cells[place]["cell_type"]:
             cells[place].update(work)
             filled.add(place)
@@ -42,6 +43,8 @@ def carry_answers(theirs: dict[str, Any], corrected: dict[str, Any]) -> int:
             added |= {"outputs": [], "execution_count": None}
             if mark and place not in filled and not text(cell).startswith((NOTE, "%%")):
                 added["source"] = NOTE + text(cell)
+        elif _grade_id(cell) and not mark:
+            added["source"] = NO_LONGER_ASKED + text(cell)
         after[place].append(added)
     corrected["cells"] = after[-1] + [c for k, cell in enumerate(cells) for c in (cell, *after[k])]
     if records := read_records(theirs):
@@ -49,12 +52,17 @@ def carry_answers(theirs: dict[str, Any], corrected: dict[str, Any]) -> int:
     return carried
 
 
+def _grade_id(cell: Cell) -> str:
+    return ((cell.get("metadata") or {}).get("nbgrader") or {}).get("grade_id", "")
+
+
 def _landmarks(cell: Cell) -> list[tuple[str, str]]:
     """Return the ways to recognise a cell in another version of its notebook, surest first."""
-    grade_id = ((cell.get("metadata") or {}).get("nbgrader") or {}).get("grade_id")
-    checks = re.findall(r"^tutor\.(\w+)\.check\(", text(cell), re.M)
+    if cell.get("cell_type") == "markdown" and _grade_id(cell):
+        return [("grade", _grade_id(cell))]  # blank answers are alike, so their ids only count them
+    checks = re.findall(r"\btutor\.(\w+)\.check\(", text(cell))
     first_line = text(cell).partition("\n")[0]
     checks += re.findall(r"^(student_id) *=", text(cell), re.M)  # the one other cell to type in
-    marks = [("id", cell.get("id")), ("grade", grade_id), *(("check", name) for name in checks)]
+    marks = [("id", cell.get("id")), ("grade", _grade_id(cell)), *(("check", n) for n in checks)]
     marks.append(("text", first_line if is_as_given(cell) else None))
     return [(kind, str(name)) for kind, name in marks if name]

@@ -1,32 +1,24 @@
-"""The student's own copy of the course. Nothing here ever replaces one of their files."""
+"""The student's own copy of the course. Nothing here ever replaces a file that they changed."""
 
-import hashlib
 import json
 import sys
 from dataclasses import dataclass, field
 from importlib.machinery import PathFinder
-from itertools import count
 from pathlib import Path
-from typing import Any
 
+from potts_course.cells import as_bytes
 from potts_course.material import CHECKOUT, ROOT, student_files
 from potts_course.outputs import clear_outputs
 from utils.identity import WORK_RECORD
 from utils.storage import write_whole
 
-from .carry import carry_answers
+from .copies import as_copy, survey
+from .updates import News, page_version, renew_notebook, renew_page
 
-# {"format": 1, "files": {relative path: SHA-256 of the newest version handed over}}
-RECORD = WORK_RECORD
-
-
-@dataclass(frozen=True)
-class Update:
-    """A corrected copy, and how many of the student's cells it took from which notebook."""
-
-    path: Path
-    source: Path | None = None
-    carried: int = 0
+# {"format": 1, "files": {relative path: `page_version` of the page that was last handed over}}
+# The first two releases stored the SHA-256 of the bytes, for notebooks too. A notebook now says
+# itself which edition it is, so those entries are kept and not read.
+VERSIONS = WORK_RECORD
 
 
 @dataclass
@@ -34,8 +26,7 @@ class Report:
     """What a call of `fill` did. Paths are relative to the work folder."""
 
     copied: list[Path] = field(default_factory=list)
-    corrected: list[Path] = field(default_factory=list)  # the course has a newer version
-    placed_beside: list[Update] = field(default_factory=list)
+    news: list[News] = field(default_factory=list)
     unreadable: list[Path] = field(default_factory=list)  # notebooks that are no longer JSON
 
 
@@ -53,31 +44,33 @@ def student_copy(relative: Path) -> bytes:
     return text.encode()
 
 
-def as_bytes(notebook: dict[str, Any]) -> bytes:
-    """Return a notebook's file."""
-    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode(errors="replace")
-
-
 def fill(folder: Path, *, updates: bool = False) -> Report:
-    """Copy the files that `folder` lacks. With `updates`, put corrected ones beside the old."""
+    """Copy the files that `folder` lacks, and say what is new in the others.
+
+    With `updates`, hand that over too.
+    """
     _prepare(folder)
-    record, report = _read_record(folder), Report()
-    for relative in student_files():
-        content, key = student_copy(relative), relative.as_posix()
-        version = hashlib.sha256(content).hexdigest()
-        if _write_new(folder / relative, content):
-            report.copied.append(relative)
-        elif key in record and record[key] != version:
-            if not updates:
-                report.corrected.append(relative)
-                continue
-            report.placed_beside.append(_write_beside(folder, relative, content))
-        if relative.suffix == ".ipynb" and _read_notebook(folder / relative) is None:
-            report.unreadable.append(relative)
-        if record.get(key) != version:
-            record[key] = version
-            stored = json.dumps({"format": 1, "files": record}, indent=1)
-            write_whole(folder / RECORD, stored.encode())  # each time, in case the next file fails
+    versions, report = _read_versions(folder), Report()
+    originals = {relative: student_copy(relative) for relative in student_files()}
+    try:
+        for relative, content in originals.items():
+            if _write_new(folder / relative, content):
+                report.copied.append(relative)
+            if relative.suffix != ".ipynb":
+                key, version = relative.as_posix(), page_version(content)
+                given = version if relative in report.copied else versions.get(key, version)
+                news = renew_page(folder, relative, content, given, write=updates)
+                report.news += [news] if news else []
+                versions[key] = given if news and not news.put_in else version
+    finally:  # also when a full disk stops the copying
+        _write_versions(folder, versions)
+    copies, damaged = survey(folder)
+    report.unreadable = [path for path in damaged if path in originals]
+    for relative, content in originals.items():
+        is_there = relative.suffix == ".ipynb" and relative.stem in copies
+        if is_there and (new := as_copy(json.loads(content), relative)):
+            news = renew_notebook(folder, new, copies[relative.stem], write=updates)
+            report.news += [news] if news else []
     return report
 
 
@@ -120,8 +113,8 @@ def _prepare(folder: Path) -> None:
         _write_new(folder / ".gitignore", b"# Delete this file to keep your work in git.\n*\n")
 
 
-def _read_record(folder: Path) -> dict[str, str]:
-    path = folder / RECORD
+def _read_versions(folder: Path) -> dict[str, str]:
+    path = folder / VERSIONS
     if not path.exists():
         return {}
     try:
@@ -129,17 +122,14 @@ def _read_record(folder: Path) -> dict[str, str]:
     except (ValueError, KeyError, TypeError):
         raise ValueError(
             f"{path} is damaged. Delete it and start again: it holds none of your work, only "
-            "which version of each lesson you were given."
+            "which version of each page you were given."
         ) from None
 
 
-def _read_notebook(path: Path) -> dict[str, Any] | None:
-    try:
-        notebook = json.loads(path.read_bytes())
-        readable = all("".join(cell["source"]) is not None for cell in notebook["cells"])
-    except (OSError, ValueError, KeyError, TypeError):
-        return None
-    return notebook if readable else None
+def _write_versions(folder: Path, versions: dict[str, str]) -> None:
+    path = folder / VERSIONS
+    if not path.exists() or _read_versions(folder) != versions:
+        write_whole(path, json.dumps({"format": 1, "files": versions}, indent=1).encode())
 
 
 def _write_new(path: Path, content: bytes) -> bool:
@@ -155,20 +145,3 @@ def _write_new(path: Path, content: bytes) -> bool:
     path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, content)
     return True
-
-
-def _write_beside(folder: Path, relative: Path, content: bytes) -> Update:
-    """Write the corrected file, with the answers of the copy that the student saved last."""
-    copies = [relative]
-    names = (relative.with_stem(f"{relative.stem}_update{number}") for number in count(1))
-    while (folder / (name := next(names))).exists():
-        copies.append(name)
-    update = Update(name)
-    theirs = {copy: _read_notebook(folder / copy) for copy in copies if copy.suffix == ".ipynb"}
-    if readable := [copy for copy, notebook in theirs.items() if notebook]:
-        source = max(readable[::-1], key=lambda copy: (folder / copy).stat().st_mtime)
-        corrected = json.loads(content)
-        update = Update(name, source, carry_answers(theirs[source] or {}, corrected))
-        content = as_bytes(corrected)
-    write_whole(folder / name, content)
-    return update

@@ -1,19 +1,20 @@
 """Where a student stands in the course, read from the notebooks of their work folder."""
 
-import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from potts_course.material import FIRST_LESSON
-from potts_course.teaching.outline import Outline, outline
-from potts_course.teaching.record import PROGRESS_PAGE, Record, read_records
+from potts_course.teaching.edition import Task
+from potts_course.teaching.record import PROGRESS_PAGE, Record
 from utils.identity import WORK_RECORD
 from utils.storage import write_whole
+
+from .copies import Copy, main_copy, survey
 
 # A file that does not start with this line is the student's own, and is left alone.
 _MARK = "<!-- potts-course rewrites this page whenever a notebook is saved. -->"
@@ -21,51 +22,30 @@ _MARK = "<!-- potts-course rewrites this page whenever a notebook is saved. -->"
 
 @dataclass(frozen=True)
 class Standing:
-    """One notebook: what it asks, and what its record holds of that."""
+    """One lesson or lab. What was done in any of its copies is done."""
 
-    path: Path  # relative to the work folder
-    outline: Outline
-    record: Record
-    started: bool
-    saved_at: float
+    copies: list[Copy]  # oldest first
 
-    @property
-    def title(self) -> str:
-        return self.outline.title or self.path.stem
+    @cached_property
+    def main(self) -> Copy:
+        return main_copy(self.copies)
 
-    @property
-    def made(self) -> list[str]:
-        return [name for name in self.outline.predictions if name in self.record.choices]
+    @cached_property
+    def record(self) -> Record:
+        return reduce(Record.then, (copy.record for copy in self.copies))
 
-    @property
-    def done(self) -> list[str]:
-        checks = self.record.checks
-        return [name for name in self.outline.exercises if name in checks and checks[name].done]
+    @cached_property
+    def done(self) -> list[Task]:
+        tasks = self.main.edition.tasks
+        return [task for task in tasks if any(copy.is_done(task) for copy in self.copies)]
 
-    def left(self, *, optional: bool) -> int:
-        """Count the tasks that are still open under "Going further", or else in the core."""
-        places = self.outline.predictions | self.outline.exercises
-        finished = {*self.made, *self.done}
-        return sum(p.optional == optional for name, p in places.items() if name not in finished)
-
-
-def survey(folder: Path) -> tuple[list[Standing], list[Path]]:
-    """Return the standing in each of the course's notebooks, and the files that cannot be read."""
-    standings, unreadable = [], []
-    for path in [*sorted(folder.glob("course/*.ipynb")), *sorted(folder.glob("labs/*.ipynb"))]:
-        try:
-            standing = _standing(folder, path)
-        except (OSError, ValueError, LookupError, TypeError, AttributeError):
-            unreadable.append(path.relative_to(folder))
-        else:
-            if standing.outline.predictions or standing.outline.exercises:
-                standings.append(standing)
-    return sorted(standings, key=lambda s: (s.path.parent, s.title)), unreadable
+    def count(self, kind: str) -> int:
+        return sum(task.kind == kind for task in self.done)
 
 
 def where_to_resume(folder: Path) -> Path:
     """Return the notebook that the student worked in last, or else the first lesson."""
-    latest = _latest(survey(folder)[0])
+    latest = _latest([Standing(copies) for copies in survey(folder)[0].values()])
     return latest.path if latest else FIRST_LESSON
 
 
@@ -74,7 +54,8 @@ def write_progress(folder: Path) -> str:
 
     Return a sentence for a returning student, or "" for one who has not begun.
     """
-    standings, unreadable = survey(folder)
+    copies, unreadable = survey(folder)
+    standings = list(map(Standing, copies.values()))
     page = folder / PROGRESS_PAGE
     with suppress(OSError):
         if not page.exists() or page.read_bytes().startswith(_MARK.encode()):
@@ -85,73 +66,72 @@ def write_progress(folder: Path) -> str:
 
 def after_save(model: dict[str, Any], os_path: str, **_: Any) -> None:
     """JupyterLab's post-save hook. It acts only in a folder that `potts-course start` filled."""
-    folder = Path(os_path).parent.parent
-    if model.get("type") == "notebook" and (folder / WORK_RECORD).is_file():
-        write_progress(folder)
+    for folder in Path(os_path).parents[:2]:
+        if model.get("type") == "notebook" and (folder / WORK_RECORD).is_file():
+            write_progress(folder)
 
 
-def _standing(folder: Path, path: Path) -> Standing:
-    notebook = json.loads(path.read_bytes())
-    record = reduce(Record.then, read_records(notebook).values(), Record())
-    has_run = any(cell.get("execution_count") for cell in notebook["cells"])
-    return Standing(
-        path=path.relative_to(folder),
-        outline=outline(notebook),
-        record=record,
-        started=has_run or record != Record(),
-        saved_at=path.stat().st_mtime,
-    )
-
-
-def _latest(standings: list[Standing]) -> Standing | None:
-    return max((s for s in standings if s.started), key=lambda s: s.saved_at, default=None)
+def _latest(standings: list[Standing]) -> Copy | None:
+    """Return the copy that the student saved last, or the update that has since taken its work."""
+    begun = [(copy, s.copies) for s in standings for copy in s.copies if copy.is_begun]
+    if not begun:
+        return None
+    last, copies = max(begun, key=lambda pair: (not pair[0].is_untouched, pair[0].saved_at))
+    return next((c for c in reversed(copies) if c.is_untouched and c.succeeds(last)), last)
 
 
 def _totals(standings: list[Standing]) -> str:
-    made, done = sum(len(s.made) for s in standings), sum(len(s.done) for s in standings)
+    made, done = (sum(s.count(kind) for s in standings) for kind in ("prediction", "exercise"))
     return f"Predictions made so far: {made}. Exercises done: {done}."
 
 
 def _page(standings: list[Standing], unreadable: list[Path]) -> str:
-    titles = [standing.title for standing in standings]
-
-    def link(standing: Standing) -> str:
-        copy = f" ({standing.path.name})" if titles.count(standing.title) > 1 else ""
-        return f"[{_plain(standing.title + copy)}]({quote(standing.path.as_posix())})"
-
     latest = _latest(standings)
     lines = [_MARK, "", "# Your progress", ""]
     if latest:
-        lines += [f"You stopped in {link(latest)}. {_totals(standings)}"]
+        lines += [f"You stopped in {_link(latest)}. {_totals(standings)}"]
     elif standings:
-        lines += [f"Nothing yet. Begin with {link(standings[0])}."]
+        lines += [f"Nothing yet. Begin with {_link(standings[0].main)}."]
     lines += ["", "| Notebook | Predictions made | Right at first | Exercises done | State |"]
-    lines += ["|:--|:-:|:-:|:-:|:--|", *(_row(link(s), s) for s in standings)]
+    lines += ["|:--|:-:|:-:|:-:|:--|", *map(_row, standings)]
     if mistakes := [(s, names) for s in standings if (names := _mistakes(s))]:
         lines += ["", "## Mistakes to look back on", ""]
-        lines += [f"- {link(standing)}: {names}." for standing, names in mistakes]
+        lines += [f"- {_link(standing.main)}: {names}." for standing, names in mistakes]
     for path in unreadable:
         lines += ["", f"{_plain(path.as_posix())} cannot be read as a notebook, and is left out."]
     lines += ["", "This page is made from your saved notebooks, and stays in your folder."]
     return "\n".join(lines) + "\n"
 
 
-def _row(link: str, standing: Standing) -> str:
-    made, done = standing.made, standing.done
-    right = sum(standing.record.choices[name].right for name in made)
-    core, optional = standing.left(optional=False), standing.left(optional=True)
-    if core:
-        state = f"{core + optional} left"
-    else:
-        state = "**✓ Core finished**" if optional else "**✓ Finished**"
+def _link(copy: Copy) -> str:
+    which = "" if copy.path.stem == copy.edition.name else f" ({copy.path.name})"
+    return f"[{_plain(copy.edition.title + which)}]({quote(copy.path.as_posix())})"
+
+
+def _row(standing: Standing) -> str:
+    edition, choices = standing.main.edition, standing.record.choices
+    made = [choices[task.name] for task in standing.done if task.kind == "prediction"]
     columns = [
-        link,
-        f"{len(made)} of {len(standing.outline.predictions)}",
-        str(right) if made else "",
-        f"{len(done)} of {len(standing.outline.exercises)}",
-        (state if standing.started else "Not started").replace(" ", "\N{NO-BREAK SPACE}"),
+        _link(standing.main),
+        f"{len(made)} of {len(edition.predictions)}",
+        str(sum(choice.right for choice in made)) if made else "",
+        f"{standing.count('exercise')} of {len(edition.exercises)}",
+        _state(standing).replace(" ", "\N{NO-BREAK SPACE}"),
     ]
     return f"| {' | '.join(columns)} |"
+
+
+def _state(standing: Standing) -> str:
+    main = standing.main
+    tasks = [task for task in main.edition.tasks if task.kind != "unchecked"]
+    left = [task for task in tasks if task not in standing.done]
+    if not main.is_begun:
+        return "Not started"
+    if not all(task.optional for task in left):
+        return f"{len(left)} left"
+    if broken := sum(map(main.is_broken, tasks)):
+        return f"{broken} no longer {'passes' if broken == 1 else 'pass'}"
+    return "**✓ Core finished**" if left else "**✓ Finished**"
 
 
 def _mistakes(standing: Standing) -> str:

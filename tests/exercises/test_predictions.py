@@ -7,7 +7,7 @@ from importlib import import_module
 import pytest
 
 from potts_course.publish.rebuild import unexecuted_notebooks
-from potts_course.teaching.outline import outline
+from potts_course.stamp import describe
 from potts_course.teaching.record import ASK
 from tests.notebooks import reading
 
@@ -46,7 +46,7 @@ def wins_over_chance(guess, asked):
 
 @every_notebook
 def test_the_summary_knows_just_what_the_notebook_asks_and_checks(name):
-    page, summary = outline(NOTEBOOKS[name]), summary_of(name)
+    page, summary = describe(name, NOTEBOOKS[name]), summary_of(name)
     assert set(page.predictions) == set(summary.predictions)
     assert set(page.exercises) == set(summary.exercises)
     if name[0].isdigit():

@@ -41,13 +41,14 @@ def test_a_work_folder_is_untouched_and_its_answers_reach_the_corrected_copies(h
     work = handout / "my-work"
     answers = {path: answer_everything(path) for path in work.rglob("*.ipynb")}
     before = contents(work)
-    for the_courses_own in (".potts-course.json", "my-progress.md"):
-        before.pop(work / the_courses_own, None)
+    for the_courses_own in [work / ".potts-course.json", *work.rglob("*.md")]:  # none was changed
+        del before[the_courses_own]
     assert main(["start", str(work), "--no-lab"]) == 0
     assert capsys.readouterr().out.count(".ipynb has been corrected") == len(answers)
     assert main(["start", str(work), "--no-lab", "--updates"]) == 0
     assert before.items() <= contents(work).items()
     assert all((work / path).is_file() for path in student_files())
+    assert not list(work.rglob("*_update*.md"))
     for path, theirs in answers.items():
         update = reading.read(path.with_stem(f"{path.stem}_update1"))
         nbformat.validate(update)
@@ -64,6 +65,15 @@ def test_a_record_that_jupyterlab_saved_is_read_whole(tmp_path):
         "both_ends_up": ("1/2", False)
     }
     assert record.checks == {"five_neighbours": Check(passed=True, latest="correct")}
+
+
+def test_progress_is_kept_before_and_after_an_update(tmp_path, capsys):
+    work = unpack(RELEASES[1], tmp_path) / "my-work"
+    for options, name in [([], "01_missing_spin"), (["--updates"], "01_missing_spin_update1")]:
+        assert main(["start", str(work), "--no-lab", *options]) == 0
+        said = f"course/{name}.ipynb. Predictions made so far: 1. Exercises done: 1."
+        assert said in capsys.readouterr().out
+    assert [path.stem for path in work.rglob("*_update*")] == [name]
 
 
 def test_a_sweep_is_read_whole_and_carried_on(handout):

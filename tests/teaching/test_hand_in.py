@@ -1,17 +1,27 @@
-"""What the last cell of a lab says is ready, and what is missing."""
+"""What the last cell of a lab says is ready, and what is missing.
 
+tests/workspace/test_ready.py holds a real lab's check against `grade`.
+"""
+
+import json
 import sys
 from types import ModuleType
 
 import pytest
 
-from potts_course.teaching import front_end
+from potts_course.cells import give_ids
+from potts_course.stamp import describe
+from potts_course.teaching import edition, front_end, hand_in
 from potts_course.teaching.exercise import Exercise, Verdict
 from potts_course.teaching.hand_in import HandIn, id_item
 from potts_course.teaching.marks import BLANK_ANSWER
 from potts_course.teaching.record import Check, Record
 from potts_course.teaching.step import OpenStep, Step
 from potts_course.teaching.summary import Summary
+from tests.workspace.students import new_cell
+
+HALF = "half = lambda x: x / 2\ntutor.half.check(half)"
+NAMES = "names = 2\ntutor.named.check(names)"
 
 
 @pytest.fixture
@@ -25,37 +35,115 @@ def lab(monkeypatch):
     return lab
 
 
-def states(lab):
-    return [item.state for item in lab.hand_in().items]
+class Session:
+    """A solved lab on a screen, its file, and a kernel that has run it from top to bottom."""
+
+    def __init__(self, lab, path, monkeypatch):
+        account = {"nbgrader": {"grade": True, "grade_id": "account", "points": 3}}
+        self.cells = [
+            new_cell("markdown", "from potts_course.exercises import small_lab as tutor"),
+            *(new_cell("code", source) for source in ("student_id = 'a'", HALF, NAMES)),
+            new_cell("markdown", BLANK_ANSWER, metadata=account),
+            new_cell("markdown", "## Hand in"),
+            new_cell("code", "tutor.hand_in()"),
+        ]
+        give_ids(self.cells)
+        notebook = {"cells": self.cells}
+        notebook["metadata"] = {edition.KEY: describe("small_lab", notebook).as_stored()}
+        self.cells[4]["source"] = "It failed."
+        self.lab, self.path = lab, path
+        monkeypatch.setattr(front_end, "this_notebook", lambda: notebook)
+        monkeypatch.setattr(front_end, "notebook_path", lambda: path)
+        monkeypatch.setattr(front_end, "carry", lambda *_, **__: None)
+        monkeypatch.setattr(hand_in, "_history", lambda: self.history)
+        self.run_all()
+
+    def run(self, source):
+        self.history.append(source)
+        exec(source, self.names)
+
+    def run_all(self):
+        self.history, self.names = [""], {"tutor": self.lab}
+        self.save()
+        for cell in self.cells:
+            if cell["cell_type"] == "code":
+                self.run(cell["source"])
+
+    def save(self):
+        self.path.write_text(json.dumps({"cells": self.cells}), encoding="utf-8")
+
+    def states(self):
+        self.history.append("tutor.hand_in()")
+        return [item.state for item in self.lab.hand_in().items]
 
 
-def show_account(monkeypatch, source):
-    cells = [{"source": source, "metadata": {"nbgrader": {"grade_id": "account"}}}]
-    monkeypatch.setattr(front_end, "this_notebook", lambda: {"cells": cells})
+@pytest.fixture
+def session(lab, tmp_path, monkeypatch):
+    return Session(lab, tmp_path / "mine.ipynb", monkeypatch)
 
 
-def test_a_lab_is_ready_only_when_every_part_is(lab, monkeypatch):
-    show_account(monkeypatch, [BLANK_ANSWER, "\n"])
-    lab.half.check(lambda x: ...)
-    lab.named.check(1)
-    assert states(lab) == ["missing"] * 3
-    assert "1 of 2." in repr(lab.hand_in())
-    lab.half.check(lambda x: 0.5 * x)
-    lab.named.check(2)
-    show_account(monkeypatch, f"{BLANK_ANSWER} It failed.")
+def test_a_saved_lab_that_has_run_from_the_top_is_ready_and_its_whole_path_is_given(lab, session):
+    assert session.states() == ["ready"] * 4
     assert lab.hand_in().heading == "Ready."
-    assert "`small_lab.ipynb`" in lab.hand_in().advice
-    lab.half.check(lambda x: x)
-    assert states(lab) == ["missing", "ready", "ready"]
+    assert f"`{session.path.resolve()}`" in lab.hand_in().advice
 
 
-def test_a_pass_in_an_earlier_kernel_does_not_count(lab):
+def test_each_part_that_is_wanting_is_named(lab, session):
+    session.cells[2]["source"] = HALF.replace("x / 2", "...")
+    session.cells[3]["source"] = NAMES.replace("2", "1")
+    session.cells[4]["source"] = f"{BLANK_ANSWER}\n"
+    session.run_all()
+    assert session.states() == ["missing"] * 3 + ["ready"] and "1 of 2." in repr(lab.hand_in())
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda s: s.cells[1].update(source="student_id = 'b'"),
+        lambda s: (s.cells[1].update(source="student_id = 'b'"), s.run("student_id = 'b'")),
+        lambda s: s.cells[2].update(source=HALF.replace(":", "")),
+        lambda s: s.cells.pop(1),
+        lambda s: s.cells.insert(3, s.cells.pop(1)),
+        lambda s: s.cells.append(new_cell("code", "half = None")),
+        lambda s: s.run("helper = 1"),
+    ],
+)
+def test_no_pass_is_vouched_for_once_the_page_and_the_kernel_differ(session, change):
+    change(session)
+    session.save()
+    assert session.states() == ["unknown", "unknown", "ready", "missing"]
+
+
+def test_text_needs_no_new_run_but_must_be_saved(session):
+    session.cells[4]["source"] = BLANK_ANSWER
+    session.cells.insert(5, new_cell("code", "# My account went into the next cell."))
+    assert session.states() == ["ready"] * 3 + ["missing"]
+    session.save()
+    assert session.states() == ["ready"] * 4
+    session.cells.append(session.cells.pop(5))  # under another heading, it answers nothing
+    assert session.states()[2] == "missing"
+
+
+def test_a_pass_under_another_name_than_the_marked_one_does_not_count(lab, session):
+    session.cells[2]["source"] = HALF.replace("x / 2", "...")
+    session.cells.insert(3, new_cell("code", "mine = lambda x: x / 2\ntutor.half.check(mine)"))
+    session.run_all()
+    assert session.states()[0] == "missing" and "`tutor.half.check(half)`" in repr(lab.hand_in())
+
+
+def test_a_module_beside_the_notebook_is_not_handed_in(lab, session, monkeypatch):
+    helpers = session.path.with_name("my_helpers.py")
+    helpers.touch()
+    assert session.states()[-1] == "ready"
+    monkeypatch.syspath_prepend(helpers.parent)
+    monkeypatch.setitem(sys.modules, "my_helpers", __import__("my_helpers"))
+    assert session.states()[-1] == "missing" and "my_helpers.py" in repr(lab.hand_in())
+
+
+def test_where_no_notebook_can_be_seen_only_this_kernels_passes_count(lab):
     lab.summary._live.add(Record(checks={"half": Check(True, "correct")}))
-    assert states(lab)[0] == "missing"
-
-
-def test_text_that_cannot_be_seen_is_not_called_blank(lab):
-    assert states(lab)[-1] == "unknown"
+    lab.named.check(2)
+    assert [item.state for item in lab.hand_in().items] == ["missing", "ready", "unknown"]
 
 
 @pytest.mark.parametrize(("typed", "state"), [("EXAMPLE ", "missing"), ("<b>ab1", "ready")])

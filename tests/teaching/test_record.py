@@ -9,7 +9,8 @@ import pytest
 from nbclient import NotebookClient
 
 from potts_course.outputs import WIDGET_VIEW, before_save, clear_outputs
-from potts_course.teaching import front_end
+from potts_course.stamp import describe
+from potts_course.teaching import edition, front_end
 from potts_course.teaching.exercise import Exercise, Mistake
 from potts_course.teaching.prediction import Prediction
 from potts_course.teaching.record import KEY, Check, Choice, Record, as_stored, read_records
@@ -102,6 +103,16 @@ def test_the_summary_counts_passes_names_mistakes_and_says_what_is_left(tutor):
     ]
 
 
+def show(monkeypatch, cells, *, since=lambda source: source):
+    """Open a notebook that was built from these cells, and `since` changed by its student."""
+    cells = [("code", "from potts_course.exercises import coins as tutor"), *cells]
+    notebook = {"cells": [{"cell_type": kind, "source": source} for kind, source in cells]}
+    notebook["metadata"] = {edition.KEY: describe("coins", notebook).as_stored()}
+    for cell in notebook["cells"]:
+        cell["source"] = since(cell["source"])
+    monkeypatch.setattr(front_end, "this_notebook", lambda: notebook)
+
+
 def test_the_summary_uses_the_notebooks_headings_and_keeps_going_further_apart(tutor, monkeypatch):
     cells = [
         ("code", "tutor.two.ask()"),
@@ -113,8 +124,7 @@ def test_the_summary_uses_the_notebooks_headings_and_keeps_going_further_apart(t
         ("markdown", "## Going further\n### Exercise 2 · Thirds"),
         ("code", "tutor.third.check(x)"),
     ]
-    notebook = {"cells": [{"cell_type": kind, "source": source} for kind, source in cells]}
-    monkeypatch.setattr(front_end, "this_notebook", lambda: notebook)
+    show(monkeypatch, cells)
     commit(tutor.two.ask(), "1/4")
     tutor.half.check(0.5)
     shown = tutor.summary()._repr_mimebundle_()
@@ -127,9 +137,26 @@ def test_the_summary_uses_the_notebooks_headings_and_keeps_going_further_apart(t
 def test_the_summary_of_an_older_copy_lists_what_that_copy_asks(tutor, monkeypatch):
     summary = Summary("coins", omit=["two"])
     assert "Predictions made: 0 of 0. Exercises done: 0 of 2." in repr(summary())
-    notebook = {"cells": [{"cell_type": "code", "source": "tutor.two.ask()"}]}
-    monkeypatch.setattr(front_end, "this_notebook", lambda: notebook)
+    show(monkeypatch, [("code", "tutor.two.ask()")])
     assert "Predictions made: 0 of 1. Exercises done: 0 of 0." in repr(summary())
+
+
+@pytest.mark.parametrize(
+    ("line", "is_missing"),
+    [("", True), ("# tutor.third.check(x)", True), ("print(tutor.third.check(x))", False)],
+)
+def test_a_task_stays_open_whatever_became_of_its_cell(tutor, monkeypatch, line, is_missing):
+    cells = [("code", "tutor.half.check(x)"), ("code", "tutor.third.check(x)")]
+    show(monkeypatch, cells, since=lambda source: line if "third" in source else source)
+    tutor.half.check(0.5)
+    tutor.third.check(9)
+    said = repr(tutor.summary())
+    assert "Exercises done: 1 of 2. That leaves 1" in said
+    assert said.endswith("paste this into a new code cell:\ntutor.third.check(x)") == is_missing
+    tutor.third.check(1 / 3)
+    assert ("Nothing is left" in repr(tutor.summary())) != is_missing
+    tutor.third.check(9)
+    assert "Nothing is left" not in repr(tutor.summary())
 
 
 def test_without_the_extension_the_outputs_carry_the_record_to_the_next_kernel(tmp_path):

@@ -2,34 +2,23 @@
 
 import json
 import os
+import shutil
 import sys
 
 import pytest
 
 from potts_course.material import FIRST_LESSON
-from potts_course.teaching.outline import outline
-from potts_course.teaching.record import KEY, PROGRESS_PAGE, Check, Choice, Record, as_stored
+from potts_course.teaching.record import KEY, PROGRESS_PAGE
 from potts_course.workspace import folder, jupyter, kernel, standing
+from tests.workspace.students import cell_with, edit, new_cell, work_in
 
 SECOND, THIRD = "course/01_missing_spin.ipynb", "course/02_pseudolikelihood.ipynb"
 
 
 @pytest.fixture
-def work(tmp_path):
+def work(tmp_path, course):
     folder.fill(tmp_path / "work")
     return tmp_path / "work"
-
-
-def work_in(path, *, count, saved_at, mistake="lost a sign"):
-    """Store a record of the first `count` predictions and exercises. Return the outline."""
-    notebook = json.loads(path.read_bytes())
-    page = outline(notebook)
-    choices = dict.fromkeys(list(page.predictions)[:count], Choice("?", "a", True, "Yes."))
-    checks = dict.fromkeys(list(page.exercises)[:count], Check(True, "correct", (mistake,)))
-    notebook["metadata"][KEY] = as_stored({"lesson": Record(choices, checks)})
-    path.write_text(json.dumps(notebook), encoding="utf-8")
-    os.utime(path, (saved_at, saved_at))
-    return page
 
 
 def row(work, path):
@@ -61,6 +50,53 @@ def test_start_returns_to_the_notebook_that_was_worked_in_last(work):
         "**✓ Finished**",
     ]
     assert row(work, THIRD)[0].startswith("1 of") and row(work, THIRD)[-1].endswith(" left")
+
+
+def test_copies_share_one_row_which_leads_to_the_furthest(work):
+    edition = work_in(work / SECOND, saved_at=1e9)
+    said = standing.write_progress(work)
+    shutil.copy2(work / SECOND, work / "course/twice.ipynb")
+    (work / SECOND).rename(work / "moved.ipynb")
+    folder.fill(work)
+    work_in(work / SECOND, count=1, saved_at=2e9)
+    os.utime(work / "course/twice.ipynb", (1.5e9, 1.5e9))
+    assert standing.write_progress(work) == said
+    assert (work / PROGRESS_PAGE).read_text(encoding="utf-8").count(f"| [{edition.title}") == 1
+    assert row(work, "course/twice.ipynb")[-1] == "**✓ Finished**"
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_an_exercise_whose_cell_was_deleted_is_open_even_if_it_had_passed(work, count):
+    last = list(work_in(work / FIRST_LESSON, count=count).exercises.values())[-1]
+    edit(work / FIRST_LESSON, lambda n: n["cells"].remove(cell_with(n, last.call)))
+    standing.write_progress(work)
+    assert row(work, FIRST_LESSON.as_posix())[-2:] == ["2 of 3", "1 left"]
+
+
+def test_a_lesson_is_not_finished_while_an_exercise_no_longer_passes(work):
+    def fail(notebook):
+        checks = notebook["metadata"][KEY]["lessons"]["missing_spin"]["checks"]
+        checks["five_neighbours"]["latest"] = "error"
+
+    work_in(work / SECOND)
+    edit(work / SECOND, fail)
+    standing.write_progress(work)
+    assert row(work, SECOND)[-1] == "1 no longer passes"
+
+
+def test_a_lab_is_finished_only_with_its_written_answers(work):
+    def write_below(notebook):
+        for k, cell in reversed(list(enumerate(notebook["cells"]))):
+            if cell["source"] == ["YOUR ANSWER HERE"]:
+                notebook["cells"].insert(k + 1, new_cell("markdown", "My account."))
+
+    lab = "labs/recovery.ipynb"
+    questions = len(work_in(work / lab).written)
+    standing.write_progress(work)
+    assert row(work, lab)[-1] == f"{questions} left"
+    edit(work / lab, write_below)
+    standing.write_progress(work)
+    assert row(work, lab)[-1] == "**✓ Finished**"
 
 
 @pytest.mark.parametrize("content", [b"", b"\xff{", b"[]", b'{"cells": [3]}', b'{"cells": [{}]}'])
