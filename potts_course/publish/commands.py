@@ -20,14 +20,26 @@ def add_to(commands: Any) -> None:
     handout.add_argument(
         "folder", metavar="DIR", type=user_path, help="a new folder, or an earlier handout"
     )
-    handout.add_argument(
+    more = handout.add_argument_group("to add to what DIR holds")
+    more.add_argument(
+        "--week", nargs="+", type=int, metavar="N", help="a week of the plan, without its solutions"
+    )
+    more.add_argument(
+        "--add",
+        nargs="*",
+        metavar="NAME",
+        help="these, without their solutions; with no name, corrections alone",
+    )
+    more.add_argument("--solutions", nargs="+", metavar="NAME", help="these lessons' solutions")
+    anew = handout.add_argument_group("to say anew all that DIR holds (by default, everything)")
+    anew.add_argument(
         "--only",
         nargs="+",
         default=[],
         metavar="NAME",
         help="these notebooks alone: 00 01 recovery",
     )
-    handout.add_argument(
+    anew.add_argument(
         "--without-solutions",
         nargs="*",
         metavar="NAME",
@@ -53,11 +65,20 @@ def _book(options: argparse.Namespace) -> int:
 
 
 def _handout(options: argparse.Namespace) -> int:
+    from . import release
     from .handout import write_handout  # needs the `edit` extra
 
+    additions = (options.week, options.add, options.solutions)
+    if all(names is None for names in additions):
+        wanted = release.exactly(options.only, options.without_solutions)
+    elif options.only or options.without_solutions is not None:
+        raise ValueError(
+            "--week, --add and --solutions add to a handout, and reveal no solution unasked. "
+            "--only and --without-solutions describe a whole one. Use one kind or the other."
+        )
+    else:
+        wanted = release.extended(release.held(options.folder), *(a or () for a in additions))
     key = class_key.read_key(options.key_file) if options.key_file else ""
-    for line in write_handout(
-        options.folder, key=key, only=options.only, unsolved=options.without_solutions
-    ):
+    for line in write_handout(options.folder, wanted, key=key):
         print(line)
     return 0

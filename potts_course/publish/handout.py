@@ -1,37 +1,35 @@
 """The students' copy of the course: a folder that installs by itself, and holds no solution."""
 
 import json
-import re
 import shutil
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import nbformat
 
-from potts_course.cells import give_ids, text
+from potts_course.cells import LINK, SOLUTION_FOLD, as_bytes, give_ids, text
 from potts_course.class_key import KEY_PATH, read_key
 from potts_course.masters import secret_lines
-from potts_course.material import PACKAGE, ROOT, named, require_clone, student_files
-from potts_course.workspace.folder import as_bytes, student_copy
+from potts_course.material import PACKAGE, ROOT, require_clone, student_files
+from potts_course.stamp import describe
+from potts_course.teaching import edition
+from potts_course.workspace.folder import student_copy
 
+from .hand_edits import would_lose
 from .handout_folder import refresh
 from .rebuild import unexecuted_notebooks
+from .release import Release, changes, held, listed, releasable
 
 README = Path(__file__).with_name("handout_readme.md")
 INSTRUCTORS_ONLY = (PACKAGE / "grading", PACKAGE / "publish")
-_SOLUTION = re.compile(r"\s*<details><summary>Solution</summary>.*?</details>", re.S)
-_LINK = re.compile(r"\[([^\[\]]+)\]\(([\w./-]+\.ipynb)(?:#[^)]*)?\)")
 
 
-def write_handout(
-    folder: Path, *, key: str = "", only: Sequence[str] = (), unsolved: Sequence[str] | None = None
-) -> list[str]:
+def write_handout(folder: Path, release: Release, *, key: str = "") -> list[str]:
     """Fill a new folder or refresh an earlier handout, or else leave it as it was.
 
-    `only` names the notebooks to release, and `unsolved` those that lose their folded solutions.
-    In both, an empty list means every notebook. Return lines that say what was done.
+    Return lines that say what was done.
     """
     require_clone("A handout")
     folder = folder.resolve()
@@ -39,27 +37,29 @@ def write_handout(
     if folder == ROOT or any(folder.is_relative_to(ROOT / part) for part in own):
         raise ValueError(f"{folder} lies among the course's own files. Name a folder elsewhere.")
     key = _lasting_key(folder, key)
-    every = [path for path in student_files() if path.suffix == ".ipynb"]
-    chosen = named(every, only, whole_numbers=True)
-    withheld = {path.name for path in every if path not in chosen}
-    bare = [] if unsolved is None else named(chosen, unsolved, whole_numbers=True)
+    if not any(path.suffix == ".ipynb" for path in release.files):
+        raise ValueError(f"{folder} would hold no notebook. Begin with --week 1, or name some.")
     twins = unexecuted_notebooks()  # a malformed marker stops here
-    files = dict(_files(key, withheld, bare))
+    files = dict(_files(key, release))
     if found := list(leaks(files, _secrets(twins))):
         raise ValueError("No handout was written, since a solution leaks:\n" + "\n".join(found))
-    lines = refresh(folder, files)
+    before = held(folder)
+    kept = refresh(folder, files)
     shutil.copymode(ROOT / "run.py", folder / "run.py")
-    for name in sorted({path.stem for path, twin in twins.items() if _is_stale(path, twin)}):
-        if f"{name}.ipynb" not in withheld:
-            lines.append(
-                f"It lacks the latest edits to {name}. Run `python3 run.py rebuild {name}`."
-            )
-    released = ", ".join(path.stem for path in chosen) if withheld else "every notebook"
-    whose = ", ".join(path.stem for path in bare) if unsolved else "the lessons"
+    after = held(folder)
+    holds = "every notebook" if after.files == set(releasable()) else listed(after.files)
+    solved = f"the folded solutions of {listed(after.solved)}" if after.solved else "no solutions"
+    names = {path.stem for path in release.files}
     return [
         f"The handout is in {folder}, {'with' if key else 'without'} a class key.",
-        f"It holds {released}, {'without' if bare else 'with'} the folded solutions of {whose}.",
-        *lines,
+        f"It holds {holds}, with {solved}.",
+        *changes(before, after),
+        *kept,
+        *dict.fromkeys(
+            _out_of_step(path, twin)
+            for path, twin in twins.items()
+            if path.stem in names and _is_stale(path, twin)
+        ),
     ]
 
 
@@ -112,37 +112,43 @@ def _is_stale(path: Path, twin: nbformat.NotebookNode) -> bool:
     return [cell.source for cell in stored] != [cell.source for cell in twin.cells]
 
 
-def _released(path: Path, content: bytes, withheld: set[str], solutions: bool) -> bytes:
-    """Return a page with no link to a notebook that is withheld, and perhaps no solution."""
+def _out_of_step(path: Path, twin: nbformat.NotebookNode) -> str:
+    if would_lose(path, twin):
+        return f"{path.relative_to(ROOT)} was edited itself. Make that edit in its twin too."
+    return f"It lacks the latest edits to {path.stem}. Run `python3 run.py rebuild {path.stem}`."
+
+
+def _released(path: Path, content: bytes, release: Release) -> bytes:
+    """Return a page with no link to a file that is withheld, and perhaps no solution."""
+    withheld = {other.name for other in releasable() if other not in release.files}
 
     def edit(prose: str) -> str:
-        prose = _LINK.sub(
-            lambda link: link[1] if Path(link[2]).name in withheld else link[0], prose
-        )
-        return prose if solutions else _SOLUTION.sub("", prose)
+        return LINK.sub(lambda link: link[1] if Path(link[2]).name in withheld else link[0], prose)
 
     if path.suffix != ".ipynb":
         return edit(content.decode()).encode()
     notebook = json.loads(content)
+    give_ids(notebook["cells"])
+    # Stamped again, so that an edit made in the notebook itself reaches students as a correction.
+    notebook["metadata"][edition.KEY] = describe(path.stem, notebook).as_stored()
     for cell in notebook["cells"]:
         if cell["cell_type"] == "markdown":
-            cell["source"] = edit(text(cell)).splitlines(keepends=True)
+            prose = text(cell) if path in release.solved else SOLUTION_FOLD.sub("", text(cell))
+            cell["source"] = edit(prose).splitlines(keepends=True)
     give_ids(notebook["cells"])
     return as_bytes(notebook)
 
 
-def _files(key: str, withheld: set[str], bare: list[Path]) -> Iterator[tuple[Path, bytes]]:
-    for relative in student_files():
-        if relative.name not in withheld:
-            solutions = relative not in bare
-            yield relative, _released(relative, student_copy(relative), withheld, solutions)
+def _files(key: str, release: Release) -> Iterator[tuple[Path, bytes]]:
+    for relative in set(student_files()) - (set(releasable()) - release.files):
+        yield relative, _released(relative, student_copy(relative), release)
     code = [path for name in ("utils", "potts_course") for path in (ROOT / name).rglob("*")]
     for path in [ROOT / "run.py", ROOT / "LICENSE", *filter(Path.is_file, code)]:
         relative = path.relative_to(ROOT)
         litter = any(part.startswith(".") or part == "__pycache__" for part in relative.parts)
         if not litter and not any(map(path.is_relative_to, INSTRUCTORS_ONLY)):
             yield relative, path.read_bytes()
-    yield Path("README.md"), _released(README, README.read_bytes(), withheld, solutions=True)
+    yield Path("README.md"), _released(README, README.read_bytes(), release)
     yield Path(".gitignore"), b"/my-work/\n/.venv/\n__pycache__/\n.ipynb_checkpoints/\n"
     yield Path("pyproject.toml"), _pyproject(with_key=bool(key)).encode()
     if key:

@@ -39,16 +39,12 @@ def refresh(folder: Path, files: dict[Path, bytes]) -> list[str]:
         if name not in edited and [present.get(name)] != wanted[name]:
             (folder / path).parent.mkdir(parents=True, exist_ok=True)
             write_whole(folder / path, content)
-    withdrawn = [name for name in present if name not in wanted]
-    for name in withdrawn:
+    for name in sorted(present.keys() - wanted):
         (folder / name).unlink()
         with suppress(OSError):
             (folder / name).parent.rmdir()
     _write_manifest(folder, wanted)
-    return [
-        *(f"Your own version of {name} was kept." for name in edited),
-        *(f"{name} was withdrawn." for name in withdrawn if name.endswith(".ipynb")),
-    ]
+    return [f"Your own version of {name} was kept." for name in edited]
 
 
 def _read_manifest(folder: Path) -> dict[str, list[str]]:

@@ -24,6 +24,7 @@ from utils.language import weights_folder
 from utils.storage import write_whole
 
 from . import figure_listing
+from .hand_edits import would_lose
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -67,9 +68,21 @@ def _with_ids(notebook: NotebookNode) -> NotebookNode:
 
 
 def rebuild(names: Sequence[str] = ()) -> Iterator[Path]:
-    """Run and store every notebook whose file name holds one of `names` (by default, all)."""
+    """Run and store every notebook whose file name holds one of `names` (by default, all).
+
+    Nothing is run if one of them holds an edit that its twin lacks.
+    """
     notebooks = unexecuted_notebooks()
-    for path in named(list(notebooks), names):
+    chosen = named(list(notebooks), names)
+    for path in chosen:
+        if difference := would_lose(path, notebooks[path]):
+            raise ValueError(
+                f"Nothing was rebuilt, since {path} was edited itself, and that would be lost:\n"
+                f"{difference}\nTo keep the edit, make it in the twin, "
+                f"{'course' if path.parent.name == 'course' else 'labs/solutions'}/source/"
+                f"{path.stem}.md. Then, or to drop it, delete the notebook and rebuild."
+            )
+    for path in chosen:
         if needs_weights(path):
             weights_folder()  # here, so that no progress bar is stored as an output
         figures = _execute(notebooks[path], path)

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tomllib
 import zipfile
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -17,6 +18,7 @@ import pytest
 from potts_course.cli import main
 from potts_course.masters import secret_lines
 from potts_course.material import ROOT, student_files
+from potts_course.publish import handout as writer
 from potts_course.publish.handout_folder import MANIFEST, refresh
 from tests.notebooks import reading
 
@@ -65,11 +67,34 @@ def test_it_holds_the_notebooks_without_outputs_and_nothing_of_the_instructors(h
     top |= {"potts_course", MANIFEST}
     assert {path.name for path in handout.iterdir()} == top | {"course", "labs"}
     material = [path for part in ("course", "labs") for path in (handout / part).rglob("*")]
-    assert set(material) == {handout / name for name in [*student_files(), "labs/lab_key.txt"]}
+    assert set(filter(Path.is_file, material)) == {
+        handout / name for name in [*student_files(), "labs/lab_key.txt"]
+    }
     for path in handout.rglob("*.ipynb"):
         assert not any(cell.get("outputs") for cell in reading.read(path).cells)
     for path in filter(lambda path: path.is_file(), handout.rglob("*")):
         assert not re.search(r"def diagnose|cause_of_setting", path.read_text(encoding="utf-8"))
+
+
+def test_no_worked_solution_and_no_exam_reaches_it(handout):
+    def paragraphs(path):
+        return {p for p in path.read_text(encoding="utf-8").split("\n\n") if len(p) > 200}
+
+    secret = {p for path in ROOT.glob("labs/solutions/problems/*.md") for p in paragraphs(path)}
+    assert secret and list(handout.glob("course/problems/*.md"))
+    assert not any(secret & paragraphs(path) for path in handout.rglob("*.md"))
+
+
+def test_every_module_that_it_carries_can_be_imported_from_it_alone(handout):
+    probe = (
+        "import pkgutil, importlib, potts_course as p\n"
+        "for m in pkgutil.walk_packages(p.__path__, 'potts_course.'):\n"
+        "    m.name.endswith('__main__') or importlib.import_module(m.name)\n"
+        "from potts_course.teaching.edition import earlier_editions\n"
+        "print(len(earlier_editions()), p.__file__)"
+    )
+    result = run(sys.executable, "-c", probe, cwd=handout)
+    assert result.stdout.strip() == f"28 {handout / 'potts_course/__init__.py'}", result.stderr
 
 
 def test_its_links_work(handout):
@@ -186,7 +211,8 @@ def test_an_edit_that_was_never_rebuilt_is_pointed_out(clone):
     assert not (clone / "handout/labs/lab_key.txt").exists()
 
 
-def test_a_term_is_released_in_parts_into_a_git_repository(tmp_path, capsys):
+def test_a_term_is_released_in_parts_into_a_git_repository(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(writer, "unexecuted_notebooks", cache(writer.unexecuted_notebooks))
     folder, key = tmp_path / "class", tmp_path / "key.txt"
     key.write_bytes(b"spring")
     subprocess.run(["git", "init", "-q", folder], check=True)
@@ -208,11 +234,20 @@ def test_a_term_is_released_in_parts_into_a_git_repository(tmp_path, capsys):
 
     (folder / "timetable.md").write_bytes(b"Mondays")
     status, said = release("--only", "00,01", "--without-solutions", "0")
-    assert status == 0 and "with a class key" in said and "recovery.ipynb was withdrawn" in said
+    assert status == 0 and "with a class key" in said and re.search(r"Withdrawn: .*recovery", said)
     assert set(notebooks()) == {"00_start", "01_missi"} and "```python" in notebooks()["01_missi"]
-    assert "```python" not in notebooks()["00_start"] and "solutions of 00_start_here." in said
+    assert "```python" not in notebooks()["00_start"] and "revealed: 01_missing_spin." in said
     assert (folder / "timetable.md").exists() and (folder / ".git/HEAD").exists()
     assert_links_work(folder)
+
+    said = release("--add", "02", "03")[1]
+    assert "released: 02_pseudolikelihood, 03_factored_attention, sheet_1." in said
+    assert [name for name, held in notebooks().items() if "```python" in held] == ["01_missi"]
+    assert "Nothing is newly released" in release("--add")[1]
+    assert_links_work(folder)
+    assert "does not have 04_gauge_freedom yet" in release("--solutions", "4")[1]
+    assert "one kind or the other" in release("--week", "3", "--without-solutions")[1]
+    assert "weeks run from 1" in release("--week", "0")[1]
 
     key.write_bytes(b"autumn")
     assert "another key" in release("--key-file", str(key))[1]
