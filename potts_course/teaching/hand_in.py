@@ -1,8 +1,8 @@
 """The last cell of a lab: what is ready, what is still missing, and which file to hand in.
 
 A kernel remembers cells that have since been changed or deleted, and a marker has only the file.
-So "Ready" needs more than passed checks: all that this kernel has run must be the notebook's code,
-from top to bottom, and the file must be saved. The checks then saw just what a marker will see.
+So "Ready" needs more than passed checks: this kernel must have run the code above the check just as
+it stands, from the top, and the file must be saved. The checks then saw what a marker will see.
 """
 
 import json
@@ -182,8 +182,8 @@ def _file_item(copy: NotebookCopy, path: Path, is_fresh: bool) -> Item:
         return Item(
             subject,
             "missing",
-            "A marker runs it from the top, and you have not since your last change. Save, choose "
-            "Kernel > Restart Kernel and Run All Cells, and see that this cell runs last.",
+            "A marker runs it afresh from the top. To see what they will get, save, and choose "
+            "Kernel → Restart Kernel and Run All Cells.",
         )
     if [(c.kind, c.source) for c in saved] != [(c.kind, c.source) for c in copy.cells]:
         return Item(subject, "missing", "It lacks your latest changes. Save, and run this again.")
@@ -192,11 +192,11 @@ def _file_item(copy: NotebookCopy, path: Path, is_fresh: bool) -> Item:
         if file and Path(file).resolve().parent == path.resolve().parent:
             cure = f"It imports `{name}.py`, which is not handed in. Move that code into a cell."
             return Item(subject, "missing", cure)
-    return Item(subject, "ready", "It holds just what has been run, from top to bottom.")
+    return Item(subject, "ready", "It holds the code that has just run from the top.")
 
 
 def _is_fresh_run(copy: NotebookCopy) -> bool:
-    """Whether this kernel has run each code cell once, in order. The running cell may repeat."""
+    """Whether this kernel ran each cell above the running one once, in order, and none since."""
 
     def acting(sources: list[str]) -> list[list[str]]:
         code = (source for source in sources if not is_prose(Cell("code", source)))
@@ -204,8 +204,10 @@ def _is_fresh_run(copy: NotebookCopy) -> bool:
 
     history = acting(_history())
     page = acting([cell.source for cell in copy.cells if cell.kind == "code"])
-    running = history[-1:]
-    return [c for c in history if c not in running] == [c for c in page if c not in running]
+    if not history or history[-1] not in page:
+        return False
+    here = page.index(history[-1])
+    return history[:here] == page[:here] and all(cell in page[here:] for cell in history[here:])
 
 
 def _history() -> list[str]:

@@ -46,6 +46,7 @@ class Session:
             new_cell("markdown", BLANK_ANSWER, metadata=account),
             new_cell("markdown", "## Hand in"),
             new_cell("code", "tutor.hand_in()"),
+            new_cell("code", "going_further = True"),
         ]
         give_ids(self.cells)
         notebook = {"cells": self.cells}
@@ -84,6 +85,7 @@ def session(lab, tmp_path, monkeypatch):
 
 def test_a_saved_lab_that_has_run_from_the_top_is_ready_and_its_whole_path_is_given(lab, session):
     assert session.states() == ["ready"] * 4
+    del session.history[-2:]  # as during Run All, before the cells below the check
     assert lab.hand_in().heading == "Ready."
     assert f"`{session.path.resolve()}`" in lab.hand_in().advice
 
@@ -104,7 +106,7 @@ def test_each_part_that_is_wanting_is_named(lab, session):
         lambda s: s.cells[2].update(source=HALF.replace(":", "")),
         lambda s: s.cells.pop(1),
         lambda s: s.cells.insert(3, s.cells.pop(1)),
-        lambda s: s.cells.append(new_cell("code", "half = None")),
+        lambda s: s.cells.insert(3, new_cell("code", "half = None")),
         lambda s: s.run("helper = 1"),
     ],
 )
