@@ -270,6 +270,7 @@ family_distance = Step(
 
 
 def _judge_model(model: Any, distance: Any) -> Verdict:
+    """Accept any model in the family, other than the lab's own ring, that is worth a map."""
     if model is ...:
         return Verdict("not attempted", "Until you plant one, your map uses the ring by hand.")
     if not isinstance(model, potts.PottsModel):
@@ -812,7 +813,8 @@ def _by_name(answers: Any, names: Collection[str]) -> dict[str, Any]:
     return {name: given[plain(name)] for name in names if plain(name) in given}
 
 
-# The first edition of the lab asked for the causes alone. Its notebooks call the next three.
+# The first edition of the lab had no steps 3 and 7, and asked for the causes alone. Its notebooks
+# call the next three, and get today's checks of the six functions.
 
 
 def check_causes(answers: Any, names: Collection[str]) -> Verdict:

@@ -53,9 +53,7 @@ def as_arrays(value: Any, like: Answer | None = None) -> Answer:
     >>> as_arrays((1, 0), like=as_arrays(np.ones(2))), as_arrays([3], like=as_arrays(0))
     ([array([1., 0.])], [array(3.)])
     """
-    if isinstance(value, Iterator | ValuesView):
-        value = list(islice(value, MOST_ITEMS))
-    parts = _split(value, like)
+    parts = _split(unrolled(value), like)
     if parts and all(part is ... for part in parts):
         raise NotImplementedError
     if parts and all(part is None for part in parts):
@@ -63,6 +61,11 @@ def as_arrays(value: Any, like: Answer | None = None) -> Answer:
     arrays = [np.zeros(0) if part is None or part is ... else _numbers(part) for part in parts]
     numbers = {n for n, part in enumerate(like or ()) if part.ndim == 0}
     return [a.reshape(()) if n in numbers and a.size == 1 else a for n, a in enumerate(arrays)]
+
+
+def unrolled(value: Any) -> Any:
+    """Return a list for a generator or its like, and any other value as it is."""
+    return list(islice(value, MOST_ITEMS)) if isinstance(value, Iterator | ValuesView) else value
 
 
 def _split(value: Any, like: Answer | None) -> list[Any]:

@@ -64,20 +64,22 @@ class Attempt:
 
         That is 1 if it is right, the credit of a mistake or slip that explains it, and else 0.
         """
-        table = np.zeros((len(self.calls), len(self.exercise.parts) or 1))
-        for n in range(table.shape[1]):
-            found, wanted = self._part(self.found, n), self._part(self.wanted, n)
-            habit = slips.credit(found, wanted, self.comparison)
-            for k, case in enumerate(self.comparison.cases):
-                alone = replace(self.comparison, cases=[case])
-                own = slips.credit([found[k]], [wanted[k]], alone)
-                table[k, n] = best = max(habit, own)
-                for m, mistake in enumerate(self.exercise.mistakes):
-                    if found[k] and mistake.credit > best:
-                        [theirs] = self._part([self._answer_of(m, k)], n)
-                        if alone.same(found[k], theirs, case):
-                            table[k, n] = best = mistake.credit
-        return table
+        return np.column_stack([self._credits(n) for n in range(len(self.exercise.parts) or 1)])
+
+    def _credits(self, n: int) -> Array:
+        found, wanted = self._part(self.found, n), self._part(self.wanted, n)
+        # Some slips show only over many inputs, and some spoil only a few.
+        credits = np.full(len(found), slips.credit(found, wanted, self.comparison))
+        for k in np.flatnonzero(credits < 1).tolist():
+            case = self.comparison.cases[k]
+            alone = replace(self.comparison, cases=[case])
+            credits[k] = max(credits[k], slips.credit([found[k]], [wanted[k]], alone))
+            for m, mistake in enumerate(self.exercise.mistakes):
+                if found[k] and mistake.credit > credits[k]:
+                    [theirs] = self._part([self._answer_of(m, k)], n)
+                    if alone.same(found[k], theirs, case):
+                        credits[k] = mistake.credit
+        return credits
 
     def verdict(self) -> Verdict:
         cases, trials = self.comparison.cases, self.exercise.trials

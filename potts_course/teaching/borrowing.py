@@ -7,6 +7,7 @@ from functools import partial, wraps
 from types import CodeType, FrameType
 from typing import Any
 
+from .answers import unrolled
 from .verdict import Verdict
 
 
@@ -31,7 +32,7 @@ def watch(
         before = sys.getprofile()
         sys.setprofile(notice)
         try:
-            return function(*arguments)
+            return unrolled(function(*arguments))  # a generator does its work only when read
         finally:
             sys.setprofile(before)
 

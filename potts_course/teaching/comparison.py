@@ -26,6 +26,8 @@ class Comparison:
     def same(self, found: Answer, wanted: Answer, case: Case, slack: float = 0.0) -> bool:
         if not found or shapes(found) != shapes(wanted):
             return False
+        if all(map(np.array_equal, found, wanted)):  # the usual case, and many times quicker
+            return True
         found, wanted = self.comparable(found, case), self.comparable(wanted, case)
         return shapes(found) == shapes(wanted) and all(
             np.allclose(a, b, rtol=self.tolerance, atol=self.tolerance + slack, equal_nan=True)

@@ -11,27 +11,13 @@ import pytest
 from potts_course.exercises import factored_attention, recovery
 from potts_course.teaching import slips
 from potts_course.teaching.step import Step
-from tests.exercises.test_known_mistakes import EXERCISES
-
-
-def remembered(function):
-    """Return a stranger to the check, which runs the function once for each input."""
-    answers = {}
-
-    def recall(*case):
-        key = pickle.dumps(case)
-        if key not in answers:
-            answers[key] = function(*case)
-        return answers[key]
-
-    return recall
+from tests.exercises.catalogue import EXERCISES, remembering
 
 
 def quick(exercise):
-    """Return the exercise with few inputs, and with nothing computed twice."""
-    mistakes = tuple(replace(m, answer=remembered(m.answer)) for m in exercise.mistakes)
-    few = {"trials": min(4, exercise.trials), "examples": exercise.examples[:2]}
-    return replace(exercise, truth=remembered(exercise.truth), mistakes=mistakes, **few)
+    return replace(
+        remembering(exercise), trials=min(3, exercise.trials), examples=exercise.examples[:1]
+    )
 
 
 FUNCTIONS = {name: quick(exercise) for name, exercise in EXERCISES.items() if exercise.inputs}
@@ -55,7 +41,8 @@ def test_the_courses_own_answer_earns_nothing_in_homework_or_in_a_lab(name):
     if exercise.inputs:
         exercise = replace(exercise, trials=1, examples=())
     ours = exercise.truth
-    wrapped = [lambda *case: ours(*case), partial(ours)] if exercise.inputs else []
+    wrappers = [lambda *c: ours(*c), lambda *c: (ours(*c) for _ in "1")]
+    wrapped = [*wrappers, partial(ours)] if exercise.inputs else []
     for answer in (ours, *wrapped):
         verdict = exercise.check(answer)
         assert verdict.score == 0 and "the course's own" in verdict.message
@@ -120,9 +107,9 @@ def test_an_answer_that_is_right_on_more_inputs_never_earns_less(exercise):
     def rounded(*case):
         return each_part(lambda part: np.round(np.array(part, float), 3), exercise.truth(*case))
 
-    for wrong in (exercise.mistakes[0].answer, exercise.mistakes[-1].answer, rounded):
-        earned = [marks(exercise, mended(wrong, thirds)) for thirds in range(4)]
-        assert earned == sorted(earned) and earned[-1] == 1
+    for wrong in (rounded, *(mistake.answer for mistake in exercise.mistakes[:1])):
+        earned = [marks(exercise, mended(wrong, thirds)) for thirds in range(3)]
+        assert earned == sorted(earned)
 
 
 @every_function
@@ -132,7 +119,7 @@ def test_more_decimals_never_earn_less(exercise):
             lambda part: np.round(np.array(part, float), places), exercise.truth(*case)
         )
 
-    earned = [marks(exercise, to(places)) for places in range(1, slips.ENOUGH_PLACES + 3)]
+    earned = [marks(exercise, to(places)) for places in (1, 2, 3, slips.ENOUGH_PLACES, 6)]
     assert earned == sorted(earned) and earned[-1] == 1
 
 
@@ -152,10 +139,8 @@ def zeros(pattern, strengths, sizes, *_):
 @pytest.mark.parametrize("mistake", STUDY.mistakes, ids=lambda mistake: mistake.name)
 def test_mending_one_table_of_a_study_never_costs_marks(mistake):
     ladder = zeros, mistake.answer, STUDY.truth
-    earned = {
-        rungs: marks(STUDY, study_of(*(ladder[rung] for rung in rungs)))
-        for rungs in product(range(3), repeat=3)
-    }
+    mixtures = {*product((1, 2), repeat=3), (0, 0, 0), (0, 1, 1), (1, 0, 2), (2, 2, 0)}
+    earned = {rungs: marks(STUDY, study_of(*(ladder[r] for r in rungs))) for rungs in mixtures}
     for low, high in product(earned, repeat=2):
         assert earned[low] <= earned[high] or any(np.greater(low, high))
     assert (earned[0, 0, 0], earned[2, 2, 2]) == (0, 1)

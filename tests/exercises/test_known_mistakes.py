@@ -3,22 +3,10 @@
 That the truth is right is tested elsewhere: each folded solution, written apart from it, must pass.
 """
 
-import pkgutil
-from importlib import import_module
-
 import pytest
 
-import potts_course.exercises
-from potts_course.teaching.exercise import Exercise
-from potts_course.teaching.step import Step
+from tests.exercises.catalogue import EXERCISES, remembering
 from tests.notebooks import reading
-
-EXERCISES = {
-    f"{module.name}.{name}": value.exercise if isinstance(value, Step) else value
-    for module in pkgutil.iter_modules(potts_course.exercises.__path__)
-    for name, value in vars(import_module(f"potts_course.exercises.{module.name}")).items()
-    if isinstance(value, Exercise | Step)
-}
 
 
 def test_the_search_finds_the_exercises_of_every_notebook():
@@ -29,6 +17,7 @@ def test_the_search_finds_the_exercises_of_every_notebook():
 @pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
 @pytest.mark.parametrize("seed", range(3))
 def test_each_known_wrong_answer_fails_with_its_own_message(exercise, seed):
+    exercise = remembering(exercise)
     for mistake in exercise.mistakes:
         verdict = exercise.judge(mistake.answer, seed=seed)
         assert (verdict.message, verdict.mistake) == (mistake.message, mistake.name)

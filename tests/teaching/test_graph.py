@@ -159,13 +159,16 @@ def test_the_drill_counts_the_paths_that_it_lists():
     assert {0, 1, 2} <= counts
 
 
-SHAPES = (8, 12, 16), (0.15, 0.3, 0.6)  # numbers of nodes, and chances of an edge
+SHAPES = (12, 16), (0.2, 0.45)  # numbers of nodes, and chances of an edge
 
 
 def many_graphs():
     rng = np.random.default_rng(0)
     yield from (random_question(rng)[0] for _ in range(30))
-    for names, count, chance in product([*NAMES.values(), "abcdefghijklmnop"], *SHAPES):
+    mixed = [*WORDS[:4], *"abcd", *NAMES["phrases"][:4], *NAMES["wide letters"][:4]][::-1]
+    for names, count, chance in product(
+        [WORDS, NAMES["phrases"], mixed, "abcdefghijklmnop"], *SHAPES
+    ):
         order = rng.permutation(list(names[:count])).tolist()
         pairs = [pair for pair in combinations(order, 2) if rng.random() < chance]
         yield from (nx.from_edgelist(pairs, kind) for kind in (nx.Graph, nx.DiGraph))

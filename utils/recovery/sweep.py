@@ -84,6 +84,18 @@ class Sweep:
 
         `progress` wraps the list of trials, as tqdm does. n_jobs is joblib's. With a `path`, each
         result is added to that CSV file at once, and those already in it are not run again.
+        Its columns are `study` (a digest of the model, seed, family and held-out size), `strength`,
+        `size`, `penalty`, `repeat`, `error`, `excess_loss` and `converged`. A spreadsheet may save
+        it in between. Nothing is ever removed, except a last row that a crash cut short, and a file
+        of another study is refused.
+
+        For a cluster, install the `dask` extra, and write this under `if __name__ == "__main__":`
+
+            with distributed.Client(threads_per_worker=1), joblib.parallel_config(backend="dask"):
+                sweep.run(path="study.csv")
+
+        `Client(address)` joins an existing cluster, whose workers need this package. Only a local
+        cluster is tested.
         """
         trials = self.trials
         file = None if path is None else SweepFile(Path(path), self._study())
