@@ -15,7 +15,7 @@ from potts_course.masters import secret_lines
 from potts_course.material import PACKAGE, ROOT, require_clone, student_files
 from potts_course.stamp import describe
 from potts_course.teaching import edition
-from potts_course.workspace.folder import student_copy
+from potts_course.workspace.folder import unrun
 
 from .hand_edits import would_lose
 from .handout_folder import refresh
@@ -118,7 +118,7 @@ def _out_of_step(path: Path, twin: nbformat.NotebookNode) -> str:
     return f"It lacks the latest edits to {path.stem}. Run `python3 run.py rebuild {path.stem}`."
 
 
-def _released(path: Path, content: bytes, release: Release) -> bytes:
+def _released(path: Path, release: Release) -> bytes:
     """Return a page with no link to a file that is withheld, and perhaps no solution."""
     withheld = {other.name for other in releasable() if other not in release.files}
 
@@ -126,8 +126,8 @@ def _released(path: Path, content: bytes, release: Release) -> bytes:
         return LINK.sub(lambda link: link[1] if Path(link[2]).name in withheld else link[0], prose)
 
     if path.suffix != ".ipynb":
-        return edit(content.decode()).encode()
-    notebook = json.loads(content)
+        return edit((ROOT / path).read_text(encoding="utf-8")).encode()
+    notebook = unrun(path)
     give_ids(notebook["cells"])
     # Stamped again, so that an edit made in the notebook itself reaches students as a correction.
     notebook["metadata"][edition.KEY] = describe(path.stem, notebook).as_stored()
@@ -141,14 +141,14 @@ def _released(path: Path, content: bytes, release: Release) -> bytes:
 
 def _files(key: str, release: Release) -> Iterator[tuple[Path, bytes]]:
     for relative in set(student_files()) - (set(releasable()) - release.files):
-        yield relative, _released(relative, student_copy(relative), release)
+        yield relative, _released(relative, release)
     code = [path for name in ("utils", "potts_course") for path in (ROOT / name).rglob("*")]
     for path in [ROOT / "run.py", ROOT / "LICENSE", *filter(Path.is_file, code)]:
         relative = path.relative_to(ROOT)
         litter = any(part.startswith(".") or part == "__pycache__" for part in relative.parts)
         if not litter and not any(map(path.is_relative_to, INSTRUCTORS_ONLY)):
             yield relative, path.read_bytes()
-    yield Path("README.md"), _released(README, README.read_bytes(), release)
+    yield Path("README.md"), _released(README, release)
     yield Path(".gitignore"), b"/my-work/\n/.venv/\n__pycache__/\n.ipynb_checkpoints/\n"
     yield Path("pyproject.toml"), _pyproject(with_key=bool(key)).encode()
     if key:

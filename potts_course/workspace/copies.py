@@ -1,8 +1,12 @@
 """The copies of each notebook that a work folder holds, and which of them has the student's work.
 
-A copy that `start --updates` wrote says in its metadata what work it was given:
-"potts_carried": [the fingerprint of each earlier state of that work, ..., and its own as written].
-So it is known, without a look at any clock, that an older copy has nothing more to give.
+`start` signs each copy that it writes, in its metadata under "potts_copy":
+
+    {"written": fingerprint of all its cells and its record,
+     "carried": [fingerprint of each state of the student's work that was carried into it]}
+
+So it is known, without a look at any clock, whether a copy was changed, and whether an older one
+has anything more to give. The first two releases signed none.
 """
 
 import hashlib
@@ -12,12 +16,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from potts_course.cells import SOLUTION_FOLD
+from potts_course.cells import SOLUTION_FOLD, as_bytes
 from potts_course.teaching.edition import edition_of
 from potts_course.teaching.notebook_copy import NotebookCopy, read_cells
 from potts_course.teaching.record import Record, as_stored, read_records
 
-CARRIED = "potts_carried"
+SIGNATURE = "potts_copy"
 _PLACES = ("course/*.ipynb", "labs/*.ipynb", "*.ipynb")
 
 
@@ -28,6 +32,7 @@ class Copy(NotebookCopy):
     path: Path  # relative to the work folder
     notebook: dict[str, Any]
     has_run: bool
+    written: str
     carried: list[str]
     saved_at: float
 
@@ -35,10 +40,12 @@ class Copy(NotebookCopy):
     def work(self) -> str:
         """A fingerprint of the student's own cells and their record, or "" if there are none."""
         own = [cell.source for cell in self.cells if cell.is_own]
-        if not own and self.record == Record():
-            return ""
-        whole = json.dumps([own, as_stored({"": self.record})], sort_keys=True)
-        return hashlib.sha256(whole.encode()).hexdigest()[:12]
+        return _fingerprint(own, self.record) if own or self.record != Record() else ""
+
+    @property
+    def whole(self) -> str:
+        cells = [f"{cell.kind} {cell.source}" for cell in self.cells if cell.source.strip()]
+        return _fingerprint(cells, self.record)
 
     @property
     def is_begun(self) -> bool:
@@ -47,7 +54,12 @@ class Copy(NotebookCopy):
     @property
     def is_untouched(self) -> bool:
         """Whether the student has neither run it nor changed it since `start` wrote it."""
-        return not self.has_run and self.work == (self.carried or [""])[-1]
+        is_same = self.whole == self.written if self.written else not self.work
+        return is_same and not self.has_run
+
+    @property
+    def is_blank(self) -> bool:
+        return self.is_untouched and not self.carried
 
     @property
     def has_solutions(self) -> bool:
@@ -73,8 +85,23 @@ def as_copy(notebook: dict[str, Any], path: Path, saved_at: float = 0) -> Copy |
         return None
     record = read_records(notebook).get(edition.lesson, Record())
     has_run = any(cell.get("execution_count") or cell.get("outputs") for cell in notebook["cells"])
-    carried = list((notebook.get("metadata") or {}).get(CARRIED, ()))
-    return Copy(edition, cells, record, path, notebook, has_run, carried, saved_at)
+    match (notebook.get("metadata") or {}).get(SIGNATURE):
+        case {"written": str(written), "carried": list(carried)}:
+            return Copy(edition, cells, record, path, notebook, has_run, written, carried, saved_at)
+    return Copy(edition, cells, record, path, notebook, has_run, "", [], saved_at)
+
+
+def signed(notebook: dict[str, Any], *, after: Copy | None = None) -> bytes:
+    """Return the file of a new copy. `after` is the copy whose work was carried into it."""
+    if copy := as_copy(notebook, Path()):
+        carried = [*after.carried, after.work] if after else []
+        notebook["metadata"][SIGNATURE] = {"written": copy.whole, "carried": carried}
+    return as_bytes(notebook)
+
+
+def _fingerprint(texts: list[str], record: Record) -> str:
+    whole = json.dumps([texts, as_stored({"": record})], sort_keys=True)
+    return hashlib.sha256(whole.encode()).hexdigest()[:12]
 
 
 def survey(folder: Path) -> tuple[dict[str, list[Copy]], list[Path]]:

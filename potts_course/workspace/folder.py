@@ -5,14 +5,14 @@ import sys
 from dataclasses import dataclass, field
 from importlib.machinery import PathFinder
 from pathlib import Path
+from typing import Any
 
-from potts_course.cells import as_bytes
 from potts_course.material import CHECKOUT, ROOT, student_files
 from potts_course.outputs import clear_outputs
 from utils.identity import WORK_RECORD
 from utils.storage import write_whole
 
-from .copies import as_copy, survey
+from .copies import as_copy, signed, survey
 from .updates import News, page_version, renew_notebook, renew_page
 
 # {"format": 1, "files": {relative path: `page_version` of the page that was last handed over}}
@@ -36,12 +36,16 @@ def default_folder() -> Path:
 
 def student_copy(relative: Path) -> bytes:
     """Return a course file as a student gets it: a notebook comes without its outputs."""
-    text = (ROOT / relative).read_text(encoding="utf-8")
     if relative.suffix == ".ipynb":
-        notebook = json.loads(text)
-        clear_outputs(notebook)
-        return as_bytes(notebook)
-    return text.encode()
+        return signed(unrun(relative))
+    return (ROOT / relative).read_text(encoding="utf-8").encode()
+
+
+def unrun(relative: Path) -> dict[str, Any]:
+    """Return one of the course's notebooks as if it had never run."""
+    notebook = json.loads((ROOT / relative).read_bytes())
+    clear_outputs(notebook)
+    return notebook
 
 
 def fill(folder: Path, *, updates: bool = False) -> Report:

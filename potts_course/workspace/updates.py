@@ -6,19 +6,19 @@ text, or back, is neither.
 """
 
 import hashlib
-import json
 import re
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from potts_course.cells import LINK, as_bytes
 from utils.storage import write_whole
 
 from .carry import carry_answers
-from .copies import CARRIED, Copy, as_copy, main_copy
+from .copies import Copy, main_copy, signed
 
 
 @dataclass(frozen=True)
@@ -35,23 +35,24 @@ def renew_notebook(folder: Path, new: Copy, copies: list[Copy], *, write: bool) 
     """Return what the student's copies of a notebook lack. With `write`, give it to them."""
     for copy in copies if write else ():
         is_same = (copy.edition, copy.cells) == (new.edition, new.cells)
-        if not copy.is_begun and not is_same:
+        if copy.is_blank and not is_same:
             write_whole(folder / copy.path, as_bytes(new.notebook))
 
     main = main_copy(copies)
     news = _lack(main, new)
     current = [copy for copy in copies if not _lack(copy, new)]
-    has_moved_on = any(not copy.is_untouched or copy.succeeds(main) for copy in current)
+    has_moved_on = any(c.succeeds(main) or (c.work and not c.is_untouched) for c in current)
     if news is None or has_moved_on:
         return None
     if not write:
         return news
-    if not main.is_begun:
+    if main.is_blank:
         return replace(news, put_in=main.path)
     spare = (copy.path for copy in copies if copy.carried and copy.is_untouched)
     target = main.path if main.is_untouched else next(spare, None) or _free_name(folder, new.path)
-    successor, carried = _successor(main, new)
-    write_whole(folder / target, as_bytes(successor))
+    successor = deepcopy(new.notebook)
+    carried = carry_answers(main.notebook, successor)
+    write_whole(folder / target, signed(successor, after=main))
     return replace(news, put_in=target, carried=carried)
 
 
@@ -59,14 +60,6 @@ def _lack(copy: Copy, new: Copy) -> News | None:
     if copy.edition.digest != new.edition.digest:
         return News(copy.path, "corrected")
     return News(copy.path, "solutions") if new.has_solutions and not copy.has_solutions else None
-
-
-def _successor(main: Copy, new: Copy) -> tuple[dict[str, Any], int]:
-    notebook = json.loads(as_bytes(new.notebook))
-    carried = carry_answers(main.notebook, notebook)
-    written = as_copy(notebook, new.path) or new
-    notebook["metadata"][CARRIED] = [*main.carried, main.work, written.work]
-    return notebook, carried
 
 
 def page_version(content: bytes) -> str:

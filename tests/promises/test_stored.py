@@ -18,6 +18,14 @@ def handout(request, tmp_path):
     return unpack(request.param, tmp_path / "handout")
 
 
+@pytest.fixture(scope="module")
+def new_handout(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("new")
+    (folder / "key.txt").write_bytes(b"spring")
+    assert main(["handout", str(folder / "new"), "--key-file", str(folder / "key.txt")]) == 0
+    return folder / "new"
+
+
 def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
@@ -93,12 +101,8 @@ def test_a_sweep_is_read_whole_and_carried_on(handout):
     assert afresh.errors.ravel() == pytest.approx(stored, abs=1e-4)
 
 
-def test_a_handout_is_refreshed_into_what_a_new_one_is_and_keeps_its_key(handout, tmp_path):
+def test_a_handout_is_refreshed_into_what_a_new_one_is_and_keeps_its_key(handout, new_handout):
     work = contents(handout / "my-work")
-    (tmp_path / "key.txt").write_bytes(b"spring")
     assert main(["handout", str(handout)]) == 0
-    assert main(["handout", str(tmp_path / "new"), "--key-file", str(tmp_path / "key.txt")]) == 0
-    new = {
-        handout / p.relative_to(tmp_path / "new"): b for p, b in contents(tmp_path / "new").items()
-    }
+    new = {handout / p.relative_to(new_handout): b for p, b in contents(new_handout).items()}
     assert contents(handout) == new | work

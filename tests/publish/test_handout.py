@@ -15,11 +15,14 @@ from urllib.parse import unquote
 import nbformat
 import pytest
 
+from potts_course import material
 from potts_course.cli import main
 from potts_course.masters import secret_lines
 from potts_course.material import ROOT, student_files
 from potts_course.publish import handout as writer
 from potts_course.publish.handout_folder import MANIFEST, refresh
+from potts_course.teaching.edition import stamped
+from potts_course.workspace import folder as work_folder
 from tests.notebooks import reading
 
 
@@ -51,23 +54,25 @@ def handout(tmp_path_factory):
 
 
 @pytest.fixture
-def clone(tmp_path):
+def clone(tmp_path, monkeypatch):
     """A clone with one lesson and one lab, as reading a twin takes a while."""
-    others = shutil.ignore_patterns("0[!1]_*", "1?_*", "protein_contacts.*")
-    for name in ("utils", "potts_course", "course", "labs"):
-        ignore = others if name in ("course", "labs") else None
-        shutil.copytree(ROOT / name, tmp_path / "clone" / name, ignore=ignore)
-    for name in ("run.py", "LICENSE", "pyproject.toml"):
-        shutil.copy(ROOT / name, tmp_path / "clone")
-    return tmp_path / "clone"
+    root = tmp_path / "clone"
+    for pattern in ("course/**/01_*", "labs/**/recovery.*", "run.py", "LICENSE", "pyproject.toml"):
+        for path in ROOT.glob(pattern):
+            (root / path.relative_to(ROOT)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, root / path.relative_to(ROOT))
+    (root / "utils").mkdir()
+    for module in (material, writer, work_folder):
+        monkeypatch.setattr(module, "ROOT", root)
+    return root
 
 
 def test_it_holds_the_notebooks_without_outputs_and_nothing_of_the_instructors(handout):
     top = {"LICENSE", "README.md", ".gitignore", "pyproject.toml", "run.py", "utils"}
     top |= {"potts_course", MANIFEST}
     assert {path.name for path in handout.iterdir()} == top | {"course", "labs"}
-    material = [path for part in ("course", "labs") for path in (handout / part).rglob("*")]
-    assert set(filter(Path.is_file, material)) == {
+    given = [path for part in ("course", "labs") for path in (handout / part).rglob("*")]
+    assert set(filter(Path.is_file, given)) == {
         handout / name for name in [*student_files(), "labs/lab_key.txt"]
     }
     for path in handout.rglob("*.ipynb"):
@@ -196,19 +201,30 @@ def misspell(path):
         (["labs/solutions/recovery.ipynb"], misspell, "not a well-formed marker"),
     ],
 )
-def test_a_leak_or_a_malformed_marker_leaves_nothing_behind(clone, places, spoil, message):
+def test_a_leak_or_a_malformed_marker_leaves_nothing_behind(clone, capsys, places, spoil, message):
     for place in places:
         spoil(clone / place)
-    result = course_command(clone, "handout", clone.parent / "new/handout")
-    assert result.returncode == 1 and message in result.stderr
+    assert main(["handout", str(clone.parent / "new/handout")]) == 1
+    assert message in capsys.readouterr().err
     assert list(clone.parent.iterdir()) == [clone]
 
 
-def test_an_edit_that_was_never_rebuilt_is_pointed_out(clone):
+def test_an_edit_that_was_never_rebuilt_is_pointed_out(clone, capsys):
     with (clone / "course/source/01_missing_spin.md").open("a", encoding="utf-8") as twin:
         twin.write("\nOne more line.\n")
-    assert "rebuild 01_missing_spin" in course_command(clone, "handout", "handout").stdout
+    main(["handout", str(clone / "handout")])
+    assert "rebuild 01_missing_spin" in capsys.readouterr().out
     assert not (clone / "handout/labs/lab_key.txt").exists()
+
+
+def test_an_edit_in_the_notebook_itself_goes_out_as_a_correction(clone, capsys):
+    lesson = "course/01_missing_spin.ipynb"
+    built = stamped(reading.read(clone / lesson))
+    add_text(clone / lesson, "One more line.")
+    main(["handout", str(clone / "handout")])
+    said = capsys.readouterr().out
+    assert "was edited itself" in said and "run.py rebuild 01" not in said
+    assert stamped(reading.read(clone / "handout" / lesson)).digest != built.digest
 
 
 def test_a_term_is_released_in_parts_into_a_git_repository(tmp_path, capsys, monkeypatch):

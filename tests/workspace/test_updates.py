@@ -56,13 +56,23 @@ def test_a_page_with_the_students_notes_stays_and_gets_one_successor(start, work
     assert (work / GLOSSARY).read_bytes() == b"My notes" and len(extra_files(work)) == 1
 
 
-def test_a_notebook_that_was_only_run_keeps_its_outputs(start, work, course):
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda notebook: cell_with(notebook, "import").update(execution_count=1),
+        lambda notebook: notebook["cells"].pop(3),
+        lambda notebook: notebook["cells"].reverse(),
+    ],
+)
+def test_a_notebook_that_was_only_run_or_trimmed_stays_as_it_is(start, work, course, change):
     start()
-    edit(work / LESSON, lambda notebook: cell_with(notebook, "import").update(execution_count=1))
+    edit(work / LESSON, change)
     mine = (work / LESSON).read_bytes()
-    correct(course / LESSON)
-    start("--updates")
-    assert (work / LESSON).read_bytes() == mine and extra_files(work) == [update(1)]
+    for _ in range(2):
+        correct(course / LESSON)
+        start("--updates")
+        assert (work / LESSON).read_bytes() == mine and extra_files(work) == [update(1)]
+        assert sources(work / update(1)) == sources(course / LESSON)
     assert "corrected" not in start()[1]
 
 
@@ -110,9 +120,9 @@ def test_answers_come_from_the_copy_that_holds_them_and_not_the_newest(start, wo
     start()
     work_in(work / LESSON, saved_at=1e9)
     (work / LESSON).rename(work / "course" / name)
-    start()  # for a blank copy, which is newer
-    edit(work / LESSON, lambda notebook: cell_with(notebook, "import").update(execution_count=1))
     correct(course / LESSON)
+    (work / LESSON).write_bytes(folder.student_copy(LESSON))
+    edit(work / LESSON, lambda notebook: cell_with(notebook, "import").update(execution_count=1))
     successor = update(4 if "update3" in name else 1)
     assert f"Go on in {successor}" in start("--updates")[1]
     assert "# my answer" in "".join(sources(work / successor))
