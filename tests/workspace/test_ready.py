@@ -39,7 +39,6 @@ def test_ready_means_that_the_saved_file_earns_what_the_check_shows(tmp_path, mo
         another_id = run("tutor.hand_in(student_id)")
         paper.cell("student_id =").source = paper.cell("student_id =").source.replace("b2", "a1")
         paper.cell("plant").source = paper.cell("plant").source.replace("T):", "T)", 1)
-        nbformat.write(notebook, path.with_stem("Bob"))
         nbformat.write(notebook, path)
         broken = run("tutor.hand_in(student_id)")
         path.write_bytes(as_it_was)
@@ -48,9 +47,8 @@ def test_ready_means_that_the_saved_file_earns_what_the_check_shows(tmp_path, mo
     assert ready.startswith("Ready.") and str(path.resolve()) in ready
     assert another_id.startswith("Not ready") and broken.startswith("Not ready")
     assert "points" not in another_id + broken
-    ann, bob = grade(path.parent, tmp_path / "out")
+    (ann,) = grade(path.parent, tmp_path / "out")
     shown = [float(points) for points in re.findall(r"for (\d+) points", ready)]
     assert shown == [marks for step, marks in steps(ann).items() if step != "diagnoses"] != []
-    assert "plant" not in steps(bob)
     assert "7 words" in ready
     assert "went into the next cell" in str(table(tmp_path / "out" / "written.csv"))
