@@ -4,12 +4,21 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from potts_course.teaching import edition
 from potts_course.teaching.card import answered_card
 from potts_course.teaching.record import ASK, KEY, read_records
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-# The extension's plugin.js knows the course's notebooks by the same line.
-_COURSE_IMPORT = re.compile(r"^from (potts_course|utils)\.(exercises|widgets) import ", re.MULTILINE)
+# The first two releases wrote no edition. The extension's plugin.js knows them by the same line.
+_COURSE_IMPORT = re.compile(
+    r"^from (potts_course|utils)\.(exercises|widgets) import ", re.MULTILINE
+)
+
+
+def is_of_the_course(notebook: dict[str, Any]) -> bool:
+    """Whether a notebook's JSON is one of the course's, from this release or an earlier one."""
+    sources = ("".join(cell["source"]) for cell in notebook.get("cells", []))
+    return edition.KEY in notebook.get("metadata", {}) or any(map(_COURSE_IMPORT.search, sources))
 
 
 def keep_pictures(notebook: dict[str, Any]) -> None:
@@ -27,10 +36,7 @@ def before_save(model: dict[str, Any], **_: Any) -> None:
     It stores each widget as its stand-in, and an answered prediction as its first choice. The
     pointer moves to the output's metadata, where only the course's extension looks for it.
     """
-    if model.get("type") != "notebook" or not model.get("content"):
-        return
-    sources = ("".join(cell["source"]) for cell in model["content"].get("cells", []))
-    if not any(map(_COURSE_IMPORT.search, sources)):
+    if model.get("type") != "notebook" or not is_of_the_course(model.get("content") or {}):
         return
     records = read_records(model["content"]).values()
     choices = {name: choice for record in records for name, choice in record.choices.items()}

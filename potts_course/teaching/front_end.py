@@ -1,7 +1,8 @@
 """What a kernel can learn of the notebook that it serves, and how it writes back.
 
 The course's JupyterLab extension adds a note to each request to run a cell:
-{"name": the file's name, "stored": the notebook's record, "written": {cell id: a written answer}}.
+{"name": the file's name, "stored": its record, "notebook": its cells and edition as they stand on
+the screen, "saves": whether it will be saved when the cell has run}.
 Other editors say only which file is open. A program that runs a notebook says nothing, so its
 outputs never depend on a record.
 """
@@ -59,20 +60,28 @@ def notebook_path() -> Path | None:
 
 
 def this_notebook() -> dict[str, Any] | None:
-    """Return the JSON of the saved notebook, or None if it cannot be found and read.
+    """Return the notebook's JSON, or None if it cannot be found and read.
 
-    With the extension, the written answers are as they stand on the screen, saved or not.
+    With the extension it is as it stands on the screen, saved or not, and has no outputs.
     """
-    note = request_note()
-    written = note["written"] if note else {}
+    return (request_note() or {}).get("notebook") or saved_notebook()
+
+
+def saved_notebook() -> dict[str, Any] | None:
+    """Return the JSON of the notebook's file, with each source as one string, or else None."""
     try:
         path = notebook_path()
         if path is None:
             return None
         notebook: dict[str, Any] = json.loads(path.read_bytes())
         for cell in notebook["cells"]:
-            cell["source"] = written.get(cell.get("id"), "".join(cell["source"]))
+            cell["source"] = "".join(cell["source"])
             cell.setdefault("cell_type", "raw")
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
     return notebook
+
+
+def saves_itself() -> bool:
+    """Whether the extension will save what is on the screen, a second after this cell has run."""
+    return bool((request_note() or {}).get("saves"))

@@ -22,7 +22,7 @@ class LiveRecord:
         """Return the record, with whatever the notebook holds from before this kernel."""
         if not self._has_read_file:
             self._has_read_file = True
-            self._record = read_records(front_end.this_notebook()).get(self.lesson, Record())
+            self._record = read_records(front_end.saved_notebook()).get(self.lesson, Record())
         note = front_end.request_note()
         if note and note is not self._note_read:
             self._note_read = note

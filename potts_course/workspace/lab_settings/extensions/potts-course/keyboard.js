@@ -1,12 +1,11 @@
-// Lets a lesson be worked by keyboard alone, and keeps a folded solution folded.
-import { goTo, oncePerFrame } from "./parts.js";
+// Lets a lesson be worked by keyboard alone.
+import { cellOf, goTo, isShown, oncePerFrame } from "./page.js";
 
 const CONTROLS = "a[href], button, input, select, textarea, summary, [tabindex='0']";
 const FIELDS = ".widget-text input, .widget-textarea textarea";
 const OWN_KEYS = ["Enter", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight", "Home", "End"];
 const INSIDE = ".jp-OutputArea, .jp-MarkdownOutput, .potts-veil, .potts-still, .potts-welcome";
 
-const cellOf = (notebook, node) => notebook.widgets.find((cell) => cell.node.contains(node));
 // Letters and digits too: as shortcuts, x would cut the cell, and 2 would make a heading of it.
 const isOwnKey = (key) => key.length === 1 || OWN_KEYS.includes(key);
 const hasModifier = (event) => event.ctrlKey || event.metaKey || event.altKey;
@@ -21,14 +20,15 @@ function consume(event) {
 /** Return the controls and links of a cell's output or prose, in the order of the page. */
 function controlsOf(cell) {
   return [...cell.node.querySelectorAll(`:is(${INSIDE}) :is(${CONTROLS})`)].filter(
-    (node) => node.tabIndex >= 0 && !node.disabled && node.checkVisibility({ visibilityProperty: true }),
+    (node) => node.tabIndex >= 0 && !node.disabled && isShown(node),
   );
 }
 
-export function steerKeys(notebook, veil) {
+export function join({ content: notebook }) {
   function advance(cell) {
     const next = notebook.widgets[notebook.widgets.indexOf(cell) + 1];
-    if (!next || veil.stopsAt(cell)) return false;
+    const leave = new Event("potts-leave", { bubbles: true, cancelable: true }); // veil.js may refuse
+    if (!next || !cell.node.dispatchEvent(leave)) return false;
     goTo(notebook, next);
     return true;
   }
@@ -74,7 +74,8 @@ function keepFocus(notebook) {
   });
   const restore = oncePerFrame(() => {
     if (document.activeElement !== document.body || !cell || cell !== notebook.activeCell) return;
-    const question = cell.node.querySelector(".potts-prediction:not(:has(.potts-reply)) input");
+    const isAnswered = cell.node.querySelector(".potts-reply");
+    const question = isAnswered ? null : cell.node.querySelector(".potts-prediction input");
     (question ?? (control.isConnected ? control : cell.node)).focus({ preventScroll: true });
   });
   const changes = new MutationObserver(restore);
@@ -120,25 +121,4 @@ function holdEarlyCommit(event) {
     commit.click();
   });
   commit.pottsWait.observe(commit, { attributeFilter: ["class"] });
-}
-
-/** Editing a cell of hints would show the solution's source, so that takes Alt as well. */
-export function guardFolds(notebook) {
-  function foldsAt(event) {
-    const cell = cellOf(notebook, event.target);
-    const isOurs = cell?.rendered && !cell.model.getMetadata("nbgrader")?.solution;
-    return isOurs && !hasModifier(event) && cell.node.querySelector(".jp-MarkdownOutput summary");
-  }
-  notebook.node.parentNode.addEventListener(
-    "dblclick",
-    (event) => foldsAt(event) && event.stopPropagation(),
-    true,
-  );
-  notebook.node.addEventListener("keydown", (event) => {
-    const wouldEdit = event.key === "Enter" && !event.shiftKey && !event.target.matches("a, summary");
-    const first = wouldEdit && foldsAt(event);
-    if (!first) return;
-    consume(event);
-    first.focus();
-  });
 }

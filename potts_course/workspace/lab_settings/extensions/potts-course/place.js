@@ -1,16 +1,21 @@
-// Brings a returning student to where they stopped, and follows the summary's links.
-import { button, element, goTo, outputsOf, runAbove, sourceOf } from "./parts.js";
-import { stored } from "./record.js";
+// Brings a returning student to where they stopped.
+import { catchUp } from "./catch_up.js";
+import { button, element, outputsOf, sourceOf } from "./page.js";
+import { store, stored } from "./stored.js";
 
 /** Go to the cell that was selected at the last save, unless a link asks for a heading. */
-export async function returnToPlace(app, panel) {
-  const notebook = panel.content;
-  const { place } = stored(panel.model);
+export async function join(panel, lab) {
+  const { content: notebook, context, model } = panel;
+  context.saveState.connect((_, state) => {
+    if (state === "started" && notebook.activeCell) store(model, { place: notebook.activeCell.model.id });
+  }, panel);
+
+  const { place } = stored(model);
   const cell = notebook.widgets.find((cell) => cell.model.id === place);
   if (!cell || location.hash) return;
   await panel.revealed;
   notebook.activeCellIndex = notebook.widgets.indexOf(cell);
-  offerToCatchUp(app, panel, cell);
+  offerToCatchUp(panel, lab, cell);
 
   // Formulas, pictures and widgets above it keep arriving, so follow it until the student acts.
   function follow() {
@@ -28,7 +33,8 @@ export async function returnToPlace(app, panel) {
 }
 
 /** In a new kernel, the next cell that the student runs would end in a NameError. */
-async function offerToCatchUp(app, { content: notebook, sessionContext }, cell) {
+async function offerToCatchUp(panel, lab, cell) {
+  const { content: notebook, sessionContext } = panel;
   const above = notebook.widgets.slice(0, notebook.widgets.indexOf(cell));
   const first = above.find((cell) => cell.model.executionCount);
   if (!first) return;
@@ -38,29 +44,15 @@ async function offerToCatchUp(app, { content: notebook, sessionContext }, cell) 
   if (reply?.content.execution_count !== 0 || cell.isDisposed) return;
 
   const text = "Your work is kept, but Python has started afresh and knows none of the cells above.";
-  const hasRun = outputsOf(cell).length > 0;
+  const hasRun = outputsOf(cell.model).length > 0;
   const note = element(
     "div",
     "potts-welcome",
     element("p", "", element("strong", "", "You stopped here. "), text),
-    button("Run the cells above", () => runAbove(app, notebook, cell, { itself: hasRun })),
+    button("Run the cells above", () => catchUp(panel, lab, cell, { itself: hasRun })),
   );
   cell.node.append(note);
   sessionContext.iopubMessage.connect((_, { header, content }) => {
     if (header.msg_type === "execute_input" && content.code === sourceOf(first)) note.remove();
   });
-}
-
-/** A link to #potts-NAME leads to the cell that asks or checks `tutor.NAME`. */
-export function followLinks(notebook) {
-  function follow(event) {
-    const name = event.target.closest("a[href^='#potts-']")?.hash.slice("#potts-".length);
-    if (!name) return;
-    event.preventDefault();
-    event.stopPropagation();
-    const isIt = (cell) => cell.model.type === "code" && sourceOf(cell).includes(`tutor.${name}.`);
-    const cell = notebook.widgets.find(isIt);
-    if (cell) goTo(notebook, cell, "center");
-  }
-  notebook.node.addEventListener("click", follow, true);
 }

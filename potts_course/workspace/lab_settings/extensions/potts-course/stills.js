@@ -1,18 +1,13 @@
 // A saved widget is a still picture, with its id set aside by potts_course/outputs.py.
 // If the kernel still has that widget, this brings it back. If not, it says how to wake it.
-import { button, element, oncePerFrame, outputsOf, runAbove } from "./parts.js";
-import { KEY } from "./record.js";
+import { catchUp } from "./catch_up.js";
+import { button, element, oncePerFrame, outputsOf } from "./page.js";
+import { VIEW, widgetOf } from "./stored.js";
 
-const VIEW = "application/vnd.jupyter.widget-view+json";
-
-export function widgetOf(output) {
-  return output.data[VIEW] ?? output.metadata[KEY]?.widget;
-}
-
-export function wakeWidgets(app, panel) {
+export function join(panel, lab) {
   const { content: notebook, model, sessionContext } = panel;
   const dead = new Set(); // the ids of widgets that are on the page, and whose kernel has gone
-  const widgetOutputs = (cell) => outputsOf(cell).filter(widgetOf);
+  const widgetOutputs = (cell) => outputsOf(cell.model).filter(widgetOf);
   const idOf = (output) => widgetOf(output).model_id;
 
   async function reconcile(kernel) {
@@ -24,7 +19,7 @@ export function wakeWidgets(app, panel) {
     const alive = reply?.content.comms ?? {};
     const wasDirty = model.dirty;
     for (const [cell, output] of known) {
-      if (cell.isDisposed || !outputsOf(cell).includes(output)) continue;
+      if (cell.isDisposed || !outputsOf(cell.model).includes(output)) continue;
       const id = idOf(output);
       if (!(id in alive)) dead.add(id);
       else if (output.data[VIEW]) dead.delete(id);
@@ -49,7 +44,7 @@ export function wakeWidgets(app, panel) {
       const isPicture = still.data["image/png"] && !still.data[VIEW];
       const caption = isPicture ? [element("p", "potts-caption", still.data["text/plain"] ?? "")] : [];
       const advice = "This is a still copy. To wake it, run the cells above it and then its own.";
-      const wake = button("Wake it", () => runAbove(app, notebook, cell, { itself: true }));
+      const wake = button("Wake it", () => catchUp(panel, lab, cell, { itself: true }));
       const row = element("p", "potts-wake", wake, advice);
       const veil = cell.node.querySelector(":scope > :is(.potts-veil, .potts-welcome)");
       cell.node.insertBefore(element("div", "potts-still", ...caption, row), veil);

@@ -1,8 +1,7 @@
-// Hides every cell after the first open prediction, until the student commits or skips.
+// Hides the course's cells after the first open prediction, until the student commits or skips.
 // It needs no kernel, and changes no cell, so in any other Jupyter the whole notebook shows.
-import { button, element, goTo, oncePerFrame, outputsOf, sourceOf } from "./parts.js";
-import { KEY, store, stored } from "./record.js";
-import { widgetOf } from "./stills.js";
+import { button, element, goTo, isGiven, oncePerFrame, outputsOf, sourceOf } from "./page.js";
+import { KEY, store, stored, widgetOf } from "./stored.js";
 
 const ASK = /^tutor\.(\w+)\.ask\(\)/m;
 
@@ -10,29 +9,9 @@ function predictionIn(cell) {
   return cell.model.type === "code" && ASK.exec(sourceOf(cell))?.[1];
 }
 
-/** A heading can give an answer away too. Return what hides those of veiled cells in the sidebar. */
-export function veilContents(app) {
-  let contents;
-  const refresh = oncePerFrame(() => {
-    const headings = contents?.model?.headings ?? [];
-    contents?.node.querySelectorAll(".jp-tocItem").forEach((item, k) => {
-      item.style.display = headings[k]?.cellRef?.node.inert ? "none" : "";
-    });
-  });
-  app.restored.then(() => {
-    const panels = ["left", "right"].flatMap((side) => [...app.shell.widgets(side)]);
-    contents = panels.find((panel) => panel.id === "table-of-contents");
-    const changes = { childList: true, characterData: true, subtree: true };
-    if (contents) new MutationObserver(refresh).observe(contents.node, changes);
-    refresh();
-  });
-  return refresh;
-}
-
-export function drawVeil(panel, onChange) {
+export function join(panel) {
   const { content: notebook, model } = panel;
   const unveiled = new Set(); // also held here, for a notebook whose metadata we may not write
-  const scratch = new WeakSet(); // the cells that the student has added
   let gate; // the cell of the open prediction
 
   // Drawing only the cells in view would reserve blank space for the veiled ones.
@@ -64,7 +43,8 @@ export function drawVeil(panel, onChange) {
   function isOpen(cell, record) {
     const name = predictionIn(cell);
     if (!name || unveiled.has(name) || record.unveiled.includes(name)) return false;
-    const carried = outputsOf(cell).map((output) => output.metadata[KEY]); // from another editor
+    const outputs = outputsOf(cell.model);
+    const carried = outputs.map((output) => output.metadata[KEY]); // from another editor
     const lessons = [record, ...carried].flatMap((held) => Object.values(held?.lessons ?? {}));
     if (lessons.some((lesson) => lesson?.choices?.[name])) return false;
     if (cell.node.querySelector(".potts-reply")) {
@@ -73,7 +53,7 @@ export function drawVeil(panel, onChange) {
     }
     // A question with no trace of a widget was stored by a version that kept no record. Its
     // reader may have answered it long ago, so their work below it stays in sight.
-    return !outputsOf(cell).some((output) => output.type === "execute_result" && !widgetOf(output));
+    return !outputs.some((output) => output.type === "execute_result" && !widgetOf(output));
   }
 
   function refresh() {
@@ -82,13 +62,12 @@ export function drawVeil(panel, onChange) {
     gate = notebook.widgets.find((cell) => isOpen(cell, record));
     let below = false;
     for (const cell of notebook.widgets) {
-      if (!sourceOf(cell)) scratch.add(cell);
-      cell.node.inert = below && !scratch.has(cell);
-      cell.toggleClass("potts-veiled", cell.node.inert);
+      const isVeiled = below && isGiven(cell);
+      cell.node.toggleAttribute("inert", isVeiled);
+      cell.toggleClass("potts-veiled", isVeiled);
       below ||= cell === gate;
     }
     notebook.toggleClass("potts-has-veil", Boolean(gate));
-    onChange();
     if (!gate) return banner.remove();
     if (banner.parentNode !== gate.node) gate.node.append(banner);
     const text = isAsking()
@@ -132,14 +111,12 @@ export function drawVeil(panel, onChange) {
   notebook.activeCellChanged.connect(refreshSoon);
   refresh();
 
-  return {
-    /** If the lesson stops at this cell, draw the eye to the reason, and return true. */
-    stopsAt(cell) {
-      refresh();
-      if (cell !== gate) return false;
-      banner.scrollIntoView({ block: "nearest" });
-      banner.animate({ outlineColor: ["var(--jp-brand-color1)", "transparent"] }, 900);
-      return true;
-    },
-  };
+  // keyboard.js asks before it leaves a cell. If the lesson stops there, draw the eye to the reason.
+  notebook.node.addEventListener("potts-leave", (event) => {
+    refresh();
+    if (event.target !== gate?.node) return;
+    event.preventDefault();
+    banner.scrollIntoView({ block: "nearest" });
+    banner.animate({ outlineColor: ["var(--jp-brand-color1)", "transparent"] }, 900);
+  });
 }

@@ -1,4 +1,4 @@
-// The small pieces of page that the veil and the still pictures add to a cell.
+// What several parts need to know of a notebook's page, and the small pieces that they add to it.
 export function element(tag, className, ...children) {
   const node = document.createElement(tag);
   node.className = className;
@@ -25,12 +25,31 @@ export function oncePerFrame(job) {
   };
 }
 
-export function outputsOf(cell) {
-  const { outputs } = cell.model;
+export function outputsOf({ outputs }) {
   return Array.from({ length: outputs?.length ?? 0 }, (_, k) => outputs.get(k));
 }
 
 export const sourceOf = (cell) => cell.model.sharedModel.getSource();
+
+/** Whether the course gave this cell: potts_course/cells.py makes such ids, and no editor does. */
+export const isGiven = (cell) => /^[0-9a-f]{12}$/.test(cell.model.id);
+
+/** Whether this is one of the course's cells of folds, whose source holds their answers. */
+export const holdsFolds = (cell) =>
+  cell.model.type === "markdown" &&
+  cell.node.closest(".potts-course") &&
+  isGiven(cell) &&
+  !cell.model.getMetadata("nbgrader")?.solution &&
+  sourceOf(cell).includes("<details");
+
+/** Whether an element can be seen. What a closed fold holds may be laid out, though not drawn. */
+export const isShown = (node) =>
+  node.getClientRects().length > 0 &&
+  getComputedStyle(node).visibility === "visible" &&
+  !node.matches("details:not([open])") &&
+  !node.closest("details:not([open]) > :not(summary)");
+
+export const cellOf = (notebook, node) => notebook.widgets.find((cell) => cell.node.contains(node));
 
 /** Select this cell alone, and give it the keys. */
 export function goTo(notebook, cell, block = "nearest") {
@@ -39,16 +58,4 @@ export function goTo(notebook, cell, block = "nearest") {
   notebook.activeCellIndex = notebook.widgets.indexOf(cell);
   cell.node.focus({ preventScroll: true });
   cell.node.scrollIntoView({ block });
-}
-
-export async function runAbove(app, notebook, cell, { itself }) {
-  goTo(notebook, cell);
-  // One command runs them all, as a second would go to whichever notebook is in front by then.
-  if (itself) {
-    notebook.activeCellIndex = 0;
-    notebook.extendContiguousSelectionTo(notebook.widgets.indexOf(cell));
-  }
-  const command = itself ? "notebook:run-cell" : "notebook:run-all-above";
-  const succeeded = await app.commands.execute(command);
-  if (succeeded !== false) goTo(notebook, cell); // or else the student needs to see what failed
 }

@@ -1,7 +1,6 @@
 """A new student's first lesson, in real JupyterLab."""
 
 import re
-from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -72,12 +71,10 @@ def type_a_word(page, cell):
         expect(cell).to_contain_text(f"fit “{word}”")
 
 
-def test_a_whole_lesson_is_worked_by_keyboard_alone(page, lab, tmp_path):
-    hosts = set()
-    page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
-    lesson = reading.read(tmp_path / "work" / FIRST_LESSON)
+def test_a_whole_lesson_is_worked_by_keyboard_alone(desk):
+    page, lesson = desk.page, reading.read(desk.work / FIRST_LESSON)
     solutions = iter(reading.exercises(lesson))
-    driver.open_notebook(page, lab())
+    driver.open_notebook(page, desk.address())
     expect(page.get_by_role("heading", name="00 · Start here")).to_be_visible()
     expect(page.locator(".jp-OutputArea-output")).to_have_count(0)
 
@@ -120,4 +117,3 @@ def test_a_whole_lesson_is_worked_by_keyboard_alone(page, lab, tmp_path):
     driver.command(page, "docmanager:save")
     summary.get_by_role("link", name="Your progress through the course").press("Enter")
     expect(page.locator(".jp-MarkdownViewer tr", has_text="Start here")).to_contain_text("Finished")
-    assert hosts <= {"127.0.0.1", None}  # None is an address of data, such as a picture's

@@ -2,10 +2,11 @@
 
 import re
 
-import nbformat
+from nbformat.v4 import new_markdown_cell
 from playwright.sync_api import expect
 
 from potts_course.material import ROOT
+from tests.browser import driver
 
 TWINS = sorted([*ROOT.glob("course/source/*.md"), *ROOT.glob("labs/solutions/source/*.md")])
 TOO_WIDE = "$$" + " + ".join(["x"] * 40) + "$$"
@@ -17,7 +18,8 @@ EXCESS = """formulas => formulas.map(formula => {
 })"""
 
 
-def test_every_displayed_formula_fits_a_window_1024_pixels_wide(page, lab, tmp_path):
+def test_every_displayed_formula_fits_a_window_1024_pixels_wide(desk):
+    page = desk.page
     formulas = [
         (twin.stem, re.sub(r"(?m)^> ?", "", formula))
         for twin in TWINS
@@ -25,11 +27,10 @@ def test_every_displayed_formula_fits_a_window_1024_pixels_wide(page, lab, tmp_p
     ]
     # One cell holds them all, after a formula that shows that the measurement can fail.
     text = "\n\n".join([TOO_WIDE, *(formula for _, formula in formulas)])
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(text)])
-    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    nbformat.write(notebook, tmp_path / "work" / "formulas.ipynb")
+    desk.write("formulas.ipynb", new_markdown_cell(text))
     page.set_viewport_size({"width": 1024, "height": 768})
-    page.goto(lab("lab/tree/formulas.ipynb"))
+    desk.open("formulas.ipynb", kernel=False)
+    driver.command(page, "filebrowser:activate")
 
     rendered = page.locator(".jp-NotebookPanel:visible mjx-container[display]")
     expect(rendered).to_have_count(len(formulas) + 1)

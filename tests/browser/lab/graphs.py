@@ -3,10 +3,12 @@
 from playwright.sync_api import expect
 
 from tests.browser import driver
+from tests.notebooks import reading
 
 PIXELS_HIGH = "all => all.map(t => parseFloat(getComputedStyle(t).fontSize) * t.getScreenCTM().a)"
 INSIDE_ITS_DISC = """all => all.map(
     t => t.getBBox().width < t.parentNode.querySelector('.disc').getBBox().width)"""
+THEME = "theme => jupyterapp.commands.execute('apputils:change-theme', {theme})"
 
 
 def node(graph, name):
@@ -17,11 +19,13 @@ def colour(locator, name):
     return locator.evaluate("(element, name) => getComputedStyle(element)[name]", name)
 
 
-def test_graphs_answer_to_mouse_and_keyboard(page, lab):
-    errors = []
-    page.on("pageerror", lambda error: errors.append(error))
+def test_graphs_answer_to_mouse_and_keyboard(desk):
+    page, lesson = desk.page, "course/08_d_separation.ipynb"
+    desk.write(
+        lesson, *(c for c in reading.read(desk.work / lesson).cells if c.cell_type == "code")
+    )
     page.set_viewport_size({"width": 1280, "height": 720})
-    driver.open_notebook(page, lab("lab/tree/course/08_d_separation.ipynb"))
+    desk.open(lesson)
     driver.run_all(page)
     graphs = page.locator(".potts-graph")
     expect(graphs).to_have_count(7)
@@ -80,9 +84,8 @@ def test_graphs_answer_to_mouse_and_keyboard(page, lab):
 
     # Ink and paper follow the theme.
     light = colour(chain, "color"), colour(chain, "backgroundColor")
-    page.evaluate(
-        "jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'})"
-    )
+    page.evaluate(THEME, "JupyterLab Dark")
     expect(chain).not_to_have_css("color", light[0])
     expect(chain).not_to_have_css("background-color", light[1])
-    assert not errors
+    page.evaluate(THEME, "JupyterLab Light")
+    expect(chain).to_have_css("color", light[0])
