@@ -22,10 +22,18 @@ parts:
     chapters:
       - file: course/11_four_letter_words
       - file: course/12_a_real_transformer
+      - file: course/13_finding_a_circuit
   - caption: Labs
     chapters:
       - file: labs/recovery
       - file: labs/protein_contacts
+  - caption: Problems
+    chapters:
+      - file: course/problems/sheet_1
+      - file: course/problems/sheet_2
+      - file: course/problems/sheet_3
+      - file: course/problems/sheet_4
+      - file: course/problems/projects
   - caption: Look it up
     chapters:
       - file: README
