@@ -113,37 +113,28 @@ def test_a_benchmark_of_long_answers_leaps_within_a_fixed_width():
     )
 
 
-def test_a_route_through_two_heads_counts_in_both_shares():
-    def run(x, **held):
-        m = {"first": held.get("first", x)}
-        m["second"] = held.get("second", x + 2 * m["first"])
-        return m | {"third": held.get("third", 3)}
+def test_a_head_that_reads_spelling_passes_for_one_that_reads_number():
+    def messages(noun):
+        return np.array([-6 * noun.endswith("s"), -2 * (noun in ("keys", "children", "men"))])
 
-    boy, girl = run(+1), run(-1)
+    def log_odds(sent):
+        return 4 + sum(sent)
 
-    def swapped(*heads):
-        return sum(run(-1, **{head: boy[head] for head in heads}).values())
+    def measured(first, second):
+        """Return the log odds ratio, and the shares of P and Q."""
+        kept, own = messages(first), messages(second)
+        delta = log_odds(kept) - log_odds(own)
+        swaps = [log_odds([kept[0], own[1]]), log_odds([own[0], kept[1]])]
+        return [delta, *(np.array(swaps) - log_odds(own)) / delta]
 
-    delta = sum(boy.values()) - swapped()
-
-    def share(*heads):
-        return (swapped(*heads) - swapped()) / delta
-
-    assert [swapped(), share("third"), share("first", "second")] == [-1, 0, 1]
+    regular = measured("key", "keys")
+    assert measured("child", "children") == [2, 0, 1]
     from_the_noun = log_odds_ratio(np.array([[4, -1], [0, 0]]))
     agrees(
         "E5",
-        [boy["third"], 4],
-        ["m_1 = x$", "m_2 = x + 2 m_1", "and $-1$ before *she*", "and $-1$ for *girl*"],
-        a=[delta / 2, boy["third"], sum(boy.values()), delta],
-        b=[from_the_noun, from_the_noun, delta],
-        c=[
-            swapped("first"),
-            share("first"),
-            boy["second"],
-            swapped("second"),
-            share("second"),
-            (boy["first"] - girl["first"]) / delta,
-        ],
-        d=[sum(share(head) for head in boy)],
+        [log_odds([]), messages("keys")[0], 4],
+        ["sends $-2$", "and $-1$ before *are*", r"$\Delta = 2$, and they have 0 and 1"],
+        a=[log_odds(messages("key")), log_odds(messages("keys")), regular[0]],
+        b=[from_the_noun, from_the_noun, regular[0]],
+        c=[regular, measured("boss", "men")],
     )

@@ -91,5 +91,5 @@ def test_each_project_asks_for_a_control_and_held_out_data_with_tools_that_exist
 
 @pytest.mark.parametrize("page", sorted(SOLVED.glob("*.md")), ids=lambda page: page.name)
 def test_the_instructors_links_lead_somewhere(page):
-    for link in re.findall(r"\]\(([^)]+)\)", read(page)):
+    for link in re.findall(r"\]\((?!https:)([^)]+)\)", read(page)):
         assert (page.parent / link).is_file(), link

@@ -35,7 +35,7 @@ def test_a_reference_colour_reverses_the_ranking_of_two_bonds():
         "2.1",
         [X, Y],
         a=[rows[1:], X.mean(), X0],
-        b=[norm(X), norm(Y), 9, Y0 * 9 / Y[2, 2], norm(X0), norm(Y0)],
+        b=[norm(X), norm(Y), Y0[0, 0], Y0 / Y0[0, 0], norm(X0), norm(Y0)],
         c=[X[1, 1], single[0, 0]],
     )
 

@@ -6,13 +6,12 @@ import numpy as np
 from pytest import approx
 from scipy import stats
 from scipy.optimize import brentq
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
 from tests.problems.listing import (
     SPINS,
     has_joint,
     independent,
-    log_odds_ratio,
     normalised,
     odds_ratio,
 )
@@ -129,30 +128,35 @@ def test_two_wells_swap_order_within_a_width_that_shrinks():
     )
 
 
-def test_a_swap_finds_the_heads_that_weights_and_switching_off_miss():
-    A, bias = np.array([0.9, 0.3, 0.1, 0.2]), np.array([0, 5])
-    U = np.array([[[6, 8], [1, 3]], [[5, 0], [0, 5]], [[20, 0], [0, 10]], [[0, 5], [5, 0]]])
-    key, keys = A[:, None] * U[:, :, 0], A[:, None] * U[:, :, 1]
+def test_a_swap_asks_what_is_enough_and_its_reverse_what_is_needed():
+    def share(network, team, heads=2, start=0):
+        """Swap the team into a run in which every head sends `start`."""
+        own = np.full(heads, start)
+        swapped = np.where(np.isin(range(heads), team), 1 - own, own)
+        return (network(swapped) - network(own)) / (network(1 - own) - network(own))
 
-    def layer(messages):
-        return (bias + messages.sum(axis=0)) @ [1, -1]
+    step, fields = 9, np.array([9, 81])
+    chances = [expit(np.log(step) * np.arange(3) - np.log(field)) for field in fields]
+    assert share(lambda m: chances[0][m.sum()], [0]) == approx(1 / 2)
+    for later, expected in [(np.prod, [0, 0, 1, 1]), (np.max, [1, 1, 1, 0])]:
+        forward = [share(later, team) for team in ([0], [1], [0, 1])]
+        assert [*forward, share(later, [0], start=1)] == expected
+    anything = np.random.default_rng(0).normal(size=(2, 2, 2))
+    reverse = share(lambda m: anything[*m], [0], 3, start=1)
+    assert reverse == approx(1 - share(lambda m: anything[*m], [1, 2], 3))
 
-    def share(network, kept, other, heads):
-        swapped = other.copy()
-        swapped[heads] = kept[heads]
-        return (network(swapped) - network(other)) / (network(kept) - network(other))
+    def last(m):
+        return 3 * max(m[0], m[1]) + 2 * m[2] - 2
 
-    deltas = np.array([log_odds_ratio(table) for table in U])
-    shares = [share(layer, key, keys, [head]) for head in range(4)]
-    assert shares == approx(normalised(A * deltas)) and shares[0] == approx(0)
-    assert [layer(key), layer(keys), A[3] * deltas[3]] == approx([2, -2, -2])
-    for later, expected in [(np.prod, [0, 0, 1]), (np.max, [1, 1, 1])]:
-        sets = [0], [1], [0, 1]
-        assert [share(later, np.ones(2), np.zeros(2), heads) for heads in sets] == expected
+    assert share(last, [0, 2], 3) == share(last, [1, 2], 3) == 1
     agrees(
         "4.5",
-        [A, U, bias[1], 6 * 12],
-        ["8 m_1 m_2 - 4", r"8 \max(m_1, m_2) - 4", "are $2$ after *key* and $-2$ after *keys*"],
-        b=[deltas[1:], (A * deltas)[1:3], A @ deltas, shares[1:]],
-        c=[layer(key[1:]), layer(keys[1:]), layer(key[1:]) - layer(keys[1:])],
+        [step, fields, 6 * 12],
+        ["8 m_1 m_2 - 4", r"8 \max(m_1, m_2) - 4", r"3 \max(m_1, m_2) + 2 m_3 - 2"],
+        a=[
+            share(lambda m: np.log(step) * m.sum(), [0]),
+            chances,
+            share(lambda m: chances[1][m.sum()], [0]),
+        ],
+        e=[share(last, team, 3) for team in ([0], [1], [2], [0, 1])],
     )
