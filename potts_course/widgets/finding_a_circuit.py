@@ -211,7 +211,7 @@ def swap_explorer(model: MaskedModel, groups: Mapping[str, Sequence[tuple[int, i
     """What the model writes with either word, and with the second after a group's swap."""
 
     def frame() -> list[Axes]:
-        (axes,) = style.panels("The sentence stays as it is, and five messages change", height=4.1)
+        (axes,) = style.panels("The sentence stays as it is, and five messages change", height=3.7)
         axes.set(xlim=(-0.16, 1.16), ylim=(2.62, -0.3), yticks=[], xticks=(0, 0.5, 1))
         axes.set(xlabel="probability, between the two words on offer")
         axes.spines["left"].set_visible(False)
