@@ -88,7 +88,8 @@ def install_wheels(needs: "list[str]") -> "list[str]":
     """Install with uv if that works, and else with pip. Return the command that did."""
     uv = ["uv", "pip", "install", "--quiet", f"--python={PYTHON}"]
     if not pip_has_its_own_index() and works("-m", "pip", "install", "uv"):
-        if works("-m", *uv, WHEELS, "--compile-bytecode", *needs):  # or lesson 00 waits for that
+        compiled = {"UV_COMPILE_BYTECODE": "1", **os.environ}  # or lesson 00 waits for that
+        if works("-m", *uv, WHEELS, *needs, env=compiled):
             return uv
         if "UV_RESOLUTION" in os.environ:  # pip cannot choose the oldest versions
             must(*uv, WHEELS, *needs)
@@ -151,10 +152,10 @@ def why_not_installed() -> str:
     return NO_PACKAGE if works("-m", "pip", *asking) else NO_INDEX
 
 
-def works(*arguments: str) -> bool:
+def works(*arguments: str, env: "dict[str, str] | None" = None) -> bool:
     try:
         command = [str(PYTHON), "-I", *arguments]
-        return not subprocess.run(command, cwd=ROOT, capture_output=True).returncode
+        return not subprocess.run(command, cwd=ROOT, env=env, capture_output=True).returncode
     except OSError:
         return False
 

@@ -13,6 +13,7 @@ from typing import Any
 
 from potts_course.material import FIRST_LESSON, PACKAGE, student_files
 
+from .extension import check_extension
 from .folder import require_nothing_hidden
 
 UTILS = PACKAGE.parent / "utils"
@@ -36,6 +37,7 @@ def examine(folder: Path) -> Iterator[Finding]:
         ("Packages", _packages, REINSTALL),
         ("Lessons", _lessons, REINSTALL),
         ("Widgets", _widgets, REINSTALL),
+        ("Extension", check_extension, ""),
         ("Figures", _figures, REINSTALL),
         ("Work folder", lambda: _writable(folder), "Name another: `potts-course start DIR`."),
         ("Name clashes", lambda: _not_hidden(folder), ""),

@@ -1,6 +1,5 @@
 """Driving real JupyterLab, started by `potts-course start`, in Chromium."""
 
-import json
 import os
 import re
 import secrets
@@ -10,7 +9,6 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from urllib.request import ProxyHandler, Request, build_opener
 
 from playwright.sync_api import sync_playwright
 
@@ -108,13 +106,6 @@ def run_all(page, *, veiled=False):
 def unveil(page):
     """Show the whole notebook, as its button does, if a prediction is holding it back."""
     page.evaluate("document.querySelector('.potts-veil button:last-child')?.click()")
-
-
-def end_sessions(address):
-    """Shut down every kernel of the server at `address`."""
-    ask = build_opener(ProxyHandler({})).open
-    for session in json.load(ask(address("api/sessions"))):
-        ask(Request(address(f"api/sessions/{session['id']}"), method="DELETE"))
 
 
 def cell_with(page, code):

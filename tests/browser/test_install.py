@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from potts_course.material import ROOT, student_files
 from tests.browser import driver
+from tests.bytecode import lend_bytecode
 
 pytestmark = pytest.mark.slow
 
@@ -61,6 +62,7 @@ def test_an_installed_course_opens_whole_and_runs(page, tmp_path, source):
     environment = tmp_path / "environment"
     uv("venv", f"--python={sys.executable}", environment)
     uv("pip", "install", f"--python={environment}", wheel(source))
+    lend_bytecode(environment)
     source.rename(tmp_path / "out of reach")
     command = next(environment.glob("*/potts-course*"))
 
