@@ -13,7 +13,6 @@ from potts_course.teaching.explorer import Explorer, Picture, buttons, picture, 
 from potts_course.teaching.lettering import outline, stamp
 from potts_course.teaching.style import BLUE, GREY, INK, ORANGE, PALE, RED
 from potts_course.teaching.typed_sentence import (
-    around_blank,
     fitted,
     label,
     read_choices,
@@ -227,8 +226,8 @@ def swap_explorer(model: MaskedModel, groups: Mapping[str, Sequence[tuple[int, i
         odds = measure(text)[[0, 1, 2 + list(groups).index(heads)]]
         (share,), p = patching.shares(odds), expit(odds)
         changed, offered = choices
-        before, between, after = CHOICE.split(text)
-        lines = [around_blank(f"{before}{word}{between}_{after}", 70) for word in changed]
+        before, between, after = _abridged(CHOICE.split(text), 62)
+        lines = [f"{before}{short(word, 16)}{between}_{after}" for word in changed]
         lines.append(f"the same, but five heads send what they sent for “{short(changed[0], 16)}”")
         for row, line in enumerate(lines):
             look = {"weight": "bold"} if row == 2 else {"style": "italic"}
@@ -257,3 +256,16 @@ def swap_explorer(model: MaskedModel, groups: Mapping[str, Sequence[tuple[int, i
         "text": sentence_field("The child/children in the garden is/are hungry.", examples),
     }
     return Explorer(frame, draw, controls, slow=True, grid={"text": examples})
+
+
+def _abridged(parts: Sequence[str], length: int) -> list[str]:
+    """Cut the middles out of the longest parts of a sentence, until all fit in so many letters.
+
+    >>> _abridged(["The ", " that I left in the drawer ", " here."], 23)
+    ['The ', ' that …rawer ', ' here.']
+    """
+    most = length
+    while sum(min(len(part), most) for part in parts) > length:
+        most -= 1
+    end = (most - 1) // 2
+    return [part if len(part) <= most else f"{part[:end]}…{part[-end:]}" for part in parts]

@@ -105,9 +105,12 @@ def _from_hub(name: str, **options: Any) -> Any:
 
 def _text_bar(*, name: str = "", **options: Any) -> Any:
     """The hub's own progress bar is a widget, which a reopened notebook shows as an error."""
+    from huggingface_hub.utils import are_progress_bars_disabled
     from tqdm import tqdm
 
-    return tqdm(**options | {"file": sys.stdout})
+    # A notebook is no terminal, and cannot move up to a second bar.
+    plain = {"file": sys.stdout, "position": 0, "disable": are_progress_bars_disabled()}
+    return tqdm(**options | plain)
 
 
 def _why(error: BaseException) -> str:
