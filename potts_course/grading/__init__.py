@@ -12,9 +12,9 @@
     problems, doubts    the flags: a wrong id or key, and all that was not read or understood
     written,            what people type: marks for written answers, in the instructor's sheet and
     adjustments             the assistants', and changes to the marks
-    scores              the marks added up, and each entry's status; `last_run` tells what changed
-    report, class_page, grades.csv and the pages; the class without names; the platform's own sheet
-    upload                  and zip
+    scores              the marks added up, and each entry's status
+    grades, report,     grades.csv, and what has changed in it; the pages; the class without names;
+    class_page, upload      the platform's own sheet and zip
 
 The status `marked` promises that everything handed in was read and understood. So any part that
 passes over something leaves a flag, and `scores` alone turns flags into a status. The marks are

@@ -96,8 +96,7 @@ class Adjustments:
             for flag in dict.fromkeys(entry.flags)
             if (_plain(entry.owner.label), entry.assignment, plain_flag(flag)) not in listed
         ]
-        columns = dict.fromkeys([*COLUMNS, *(column for row in rows for column in row)])
-        write_sheet(self.path, columns, rows, semicolons=semicolons)
+        write_sheet(self.path, COLUMNS, rows, semicolons=semicolons)
 
 
 def plain_flag(flag: str) -> str:
@@ -148,10 +147,9 @@ def _tie_to_work(row: Row, entry: Entry, last_run: dict[str, Row]) -> None:
 
 def _step(typed: str, entry: Entry) -> tuple[str, float | None]:
     """Return the name of a step, or "" for the total, and its points."""
-    assignment = entry.work.assignment if entry.work else None
     if _plain(typed) in ("", "total"):
-        return "", assignment.points if assignment else None
-    steps = assignment.parts if assignment else {}
+        return "", entry.most
+    steps = entry.work.assignment.parts if entry.work else {}
     for name, points in steps.items():
         if _plain(typed.rpartition(":")[2]).replace("_", "-") == name.replace("_", "-"):
             return name, points

@@ -16,7 +16,7 @@ from potts_course.teaching import edition as editions
 from potts_course.teaching.edition import Edition, Task
 
 from . import in_kernel
-from .notebook import ID_NAME, Cell, Notebook, read_notebook
+from .notebook import ID_NAME, Notebook, read_notebook
 from .statements import statements
 
 EVIDENCE_TAG = "evidence"  # on a master's cells whose saved output a marker should see
@@ -53,21 +53,14 @@ class Question:
 class Assignment:
     """One edition of a lab, or a lesson."""
 
-    stored: dict[str, Any]  # all that `from_stored` needs to make it again
+    name: str
+    release: str  # empty, but for the master of an earlier release
     edition: Edition
     given: Notebook  # the student copy
-    tests: tuple[Test, ...]
-    questions: tuple[Question, ...]
-    evidence: tuple[Cell, ...]
-
-    @property
-    def name(self) -> str:
-        return self.edition.name
-
-    @property
-    def release(self) -> str:
-        """Empty, but for a master of an earlier release."""
-        return str(self.stored["release"])
+    tests: list[Test]
+    questions: list[Question]
+    evidence: set[str]  # the sources of the cells that carry EVIDENCE_TAG
+    stored: dict[str, Any]  # all that `from_stored` needs to make it again
 
     @property
     def is_lab(self) -> bool:
@@ -99,10 +92,6 @@ class Assignment:
     def parts(self) -> dict[str, float]:
         """The points of each step and written answer."""
         return {t.name: t.points for t in self.tests} | {q.name: q.points for q in self.questions}
-
-    @property
-    def points(self) -> float:
-        return sum(self.parts.values())
 
 
 @cache
@@ -155,9 +144,11 @@ def from_stored(stored: dict[str, Any]) -> Assignment:
             names = frozenset(reads), frozenset(reads & asked)
             step = task.grade_id.removesuffix("-marks")
             tests.append(Test(step, task.title, task.points, source, *names, task.name))
-    tags = (cell.metadata.get("tags", ()) for cell in master.cells)
-    evidence = [cell for cell, has in zip(given.cells, tags, strict=True) if EVIDENCE_TAG in has]
-    return Assignment(stored, edition, given, tuple(tests), tuple(questions), tuple(evidence))
+    evidence = {
+        c.source.strip() for c in master.cells if EVIDENCE_TAG in c.metadata.get("tags", ())
+    }
+    name, release = edition.name, stored["release"]
+    return Assignment(name, release, edition, given, tests, questions, evidence, stored)
 
 
 def _homework(task: Task, lesson: str, given: Notebook) -> Test:

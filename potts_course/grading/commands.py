@@ -3,66 +3,36 @@
 import argparse
 from typing import Any
 
-from potts_course import class_key
 from potts_course.material import user_path
 from utils.identity import KEY_FILE, KEY_VARIABLE
+
+_RISK = "This runs the students' code with your rights. See docs/grading.md to isolate it."
+_ROSTER = "the class's ids and names, Moodle's grading worksheet, or Canvas's gradebook"
+_ONLY = "the notebooks that were set, such as 01 02 (default: what most of the class sent)"
+_KEY = f"holds the class's key (default: the variable {KEY_VARIABLE}, or ./{KEY_FILE})"
+_TIMEOUT = "for each statement and each test (default: %(default)s)"
 
 
 def add_to(commands: Any) -> None:
     grade = commands.add_parser(
-        "grade",
-        help="mark a folder or zip of labs or lessons",
-        epilog="This runs the students' code with your rights. See docs/grading.md to isolate it.",
+        "grade", help="mark a folder or zip of labs or lessons", epilog=_RISK
     )
-    grade.add_argument("source", metavar="DIR", type=user_path, help="the folder or zip")
-    grade.add_argument("--out", required=True, type=user_path, help="the folder for the results")
-    grade.add_argument(
-        "--roster",
-        metavar="CSV",
-        type=user_path,
-        help="the class's ids and names, Moodle's grading worksheet, or Canvas's gradebook",
-    )
-    grade.add_argument("--id-column", metavar="HEADING", help="the roster's column of ids")
-    grade.add_argument("--column", metavar="TITLE", help="the assignment in Canvas's gradebook")
-    grade.add_argument(
-        "--only",
-        metavar="NAME",
-        nargs="+",
-        default=(),
-        help="the notebooks that were set, such as 01 02 (default: what most of the class sent)",
-    )
-    grade.add_argument(
-        "--key-file",
-        metavar="FILE",
-        type=user_path,
-        help=f"holds the class's key (default: the variable {KEY_VARIABLE}, or ./{KEY_FILE})",
-    )
-    grade.add_argument(
-        "--timeout",
-        metavar="SECONDS",
-        type=int,
-        default=60,
-        help="for each statement and each test (default: %(default)s)",
-    )
-    grade.add_argument(
-        "--semicolons", action="store_true", help="write CSV with semicolons and decimal commas"
-    )
+    add = grade.add_argument
+    add("source", metavar="DIR", type=user_path, help="the folder or zip")
+    add("--out", required=True, type=user_path, help="the folder for this assignment's results")
+    add("--roster", metavar="CSV", type=user_path, help=_ROSTER)
+    add("--id-column", metavar="HEADING", help="the roster's column of ids")
+    add("--column", metavar="TITLE", help="the assignment in Canvas's gradebook")
+    add("--only", metavar="NAME", nargs="+", default=(), help=_ONLY)
+    add("--key-file", metavar="FILE", type=user_path, help=_KEY)
+    add("--timeout", metavar="SECONDS", type=int, default=60, help=_TIMEOUT)
+    add("--semicolons", action="store_true", help="write CSV with semicolons and decimal commas")
     grade.set_defaults(run=_grade)
 
 
 def _grade(options: argparse.Namespace) -> int:
     from .grade import grade_class  # needs the `grade` extra
 
-    for line in grade_class(
-        options.source,
-        options.out,
-        roster=options.roster,
-        key=class_key.instructors_key(options.key_file),
-        timeout=options.timeout,
-        semicolons=options.semicolons,
-        id_column=options.id_column,
-        column=options.column,
-        only=options.only,
-    ):
-        print(line, flush=True)
+    for line in grade_class(options):  # a file's name may hold what would command a terminal
+        print("".join(letter if letter.isprintable() else " " for letter in line), flush=True)
     return 0

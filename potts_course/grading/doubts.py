@@ -44,17 +44,12 @@ def _files(entry: Entry) -> Iterator[str]:
             yield "Moodle lists a submission, but the export holds no file of it."
         if student.status.startswith("Draft") and entry.owner.names:
             yield "Moodle lists this as a draft, which the student has not submitted."
-    if copy := entry.copy:
-        rivals = [
-            other.file.path
-            for other in entry.other_copies
-            if other.work.content
-            and (other.work.content, other.work.notebook.typed_id)
-            != (copy.work.content, copy.work.notebook.typed_id)
-        ]
-        if rivals:
+    if (file := entry.file) and (work := entry.work):
+        own = work.content, work.notebook.typed_id
+        copies = [(f.path, w) for f, w in entry.other_copies.items() if w.content]
+        if rivals := [path for path, w in copies if (w.content, w.notebook.typed_id) != own]:
             yield (
-                f"{copy.file.path} was marked, as the fullest or latest copy. Other work, perhaps "
+                f"{file.path} was marked, as the fullest or latest copy. Other work, perhaps "
                 f"another student's, is in {_some(rivals)}."
             )
 
@@ -69,10 +64,8 @@ def _cells(work: Work, result: Result) -> Iterator[str]:
     asked, theirs = work.assignment.edition, work.notebook.edition or work.assignment.edition
     if other := {name for s in work.notebook.code for name in s.checks} - asked.exercises.keys():
         yield f"It may be from another edition: no mark is given for {_some(sorted(other))}."
-    elif absent := [
-        n for n, t in asked.exercises.items() if t.points and n not in theirs.exercises
-    ]:
-        yield f"It may be from another edition, which did not ask for {_some(absent)}."
+    elif absent := asked.exercises.keys() - theirs.exercises.keys():
+        yield f"It may be from another edition, which did not ask for {_some(sorted(absent))}."
     missing = [name for name, outcome in result.outcomes.items() if not outcome.attempted]
     missing += [q.name for q in work.assignment.questions if not work.answer(q.name)]
     # With no gap to fill, they are notes. The marking page shows them beside the answers.
@@ -99,10 +92,8 @@ def _saved_verdict(work: Work, test: Test) -> str:
         return record.checks[test.exercise].latest
     checking = {s.cell for s in work.notebook.code if test.exercise in s.checks}
     cells = [c for c in work.notebook.cells if c.number in checking or c.grade_id == test.name]
-    shown = [text for cell in cells for text in cell.texts[-1:]]
-    return next(
-        (s for s, (word, _) in HEADINGS.items() if shown and shown[-1].startswith(word)), ""
-    )
+    last = ["", *(text for cell in cells for text in cell.texts[-1:])][-1]
+    return next((status for status, (word, _) in HEADINGS.items() if last.startswith(word)), "")
 
 
 def _shared(entries: list[Entry]) -> None:

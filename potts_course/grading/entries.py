@@ -23,32 +23,24 @@ FEEDBACK = "feedback"
 _NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)?$", re.I)  # browsers add these endings
 
 
-@dataclass(frozen=True)
-class Copy:
-    file: Handed
-    work: Work
-
-
 @dataclass
 class Entry:
     """One row of grades.csv."""
 
     owner: Owner
-    copy: Copy | None = None  # the notebook that is marked
-    other_copies: list[Copy] = field(default_factory=list)
+    file: Handed | None = None  # the notebook that is marked
+    work: Work | None = None  # in that notebook
+    other_copies: dict[Handed, Work] = field(default_factory=dict)
     helpers: dict[Parts, Handed] = field(default_factory=dict)  # files that the notebook names
     unread: dict[Handed, str] = field(default_factory=dict)  # each other file, with the reason
     students: list[Student] = field(default_factory=list)  # one, or the members of a group
     student_id: str = ""
+    most: float | None = None  # its notebook's points, or else those of all that was set
     result: Result | None = None
     really_solved: tuple[str, Result] | None = None  # which other problem, and the marks on it
     lacking: str = ""  # a sentence for the student, if a notebook that was set is not there
     notes: list[str] = field(default_factory=list)  # the student reads these too
     flags: list[str] = field(default_factory=list)  # for the instructor: they may name others
-
-    @property
-    def work(self) -> Work | None:
-        return self.copy.work if self.copy else None
 
     @property
     def assignment(self) -> str:
@@ -74,9 +66,10 @@ class Entry:
     @property
     def late(self) -> str:
         """What the platform says: Moodle in its worksheet, and Canvas in the file's name."""
-        named = platform_name(self.copy.file.parts) if self.copy else None
+        named = platform_name(self.file.parts) if self.file else None
+        said = (part for student in self.students for part in student.status.split(" - "))
         in_name = "late" if named and named.groupdict().get("late") else ""
-        return next((student.late for student in self.students if student.late), in_name)
+        return next((part for part in said if part.endswith(" late")), in_name)
 
 
 class Reader:
@@ -139,55 +132,49 @@ def _entries(owner: Owner, files: list[Handed], reader: Reader) -> list[Entry]:
     An untouched notebook counts only if all are so: a whole work folder may be handed in.
     """
     found = {file: reader.read(file) for file in files}
-    copies = [Copy(file, work) for file, work in found.items() if isinstance(work, Work)]
+    works = {file: work for file, work in found.items() if isinstance(work, Work)}
     others = {file: why for file, why in found.items() if isinstance(why, str)}
     latest = {file.source: place for place, file in enumerate(files)}
 
-    def rank(copy: Copy) -> tuple[object, ...]:
-        work, file = copy.work, copy.file
-        order = latest[file.source], copy_number(file.parts), file.parts
+    def rank(file: Handed) -> tuple[object, ...]:
+        work, order = works[file], (latest[file.source], copy_number(file.parts), file.parts)
         return work.attempted, bool(work.content), work.assignment.is_lab, *order
 
-    copies.sort(key=rank, reverse=True)
-    begun = [copy for copy in copies if copy.work.is_begun] or copies[:1]
+    copies = sorted(works, key=rank, reverse=True)
+    begun = [file for file in copies if works[file].is_begun] or copies[:1]
     entries = []
-    for name in sorted({copy.work.assignment.name for copy in begun}):
-        best, *rest = (copy for copy in copies if copy.work.assignment.name == name)
-        entries.append(Entry(owner, best, rest, _helpers(best, list(others), reader.store)))
+    for name in sorted({works[file].assignment.name for file in begun}):
+        best, *rest = (file for file in copies if works[file].assignment.name == name)
+        helpers = _helpers(best, works[best], list(others), reader.store)
+        entries.append(Entry(owner, best, works[best], {f: works[f] for f in rest}, helpers))
     used = {file for entry in entries for file in entry.helpers.values()}
+    used |= {file for file in others if entries and _is_empty(file, reader.store)}
     for entry in (entries := entries or [Entry(owner)]):
-        entry.unread = {
-            file: why
-            for file, why in others.items()
-            if file not in used and not (entry.copy and _is_empty(file, reader.store))
-        }
+        entry.unread = {file: why for file, why in others.items() if file not in used}
         entry.notes += [f"{file.path} {why}." for file, why in list(entry.unread.items())[:10]]
-        entry.notes += [f"Another copy, {c.file.path}, was not marked." for c in entry.other_copies]
+        entry.notes += [f"Another copy, {f.path}, was not marked." for f in entry.other_copies]
     return entries
 
 
-def _helpers(copy: Copy, files: list[Handed], store: Store) -> dict[Parts, Handed]:
+def _helpers(
+    notebook: Handed, work: Work, files: list[Handed], store: Store
+) -> dict[Parts, Handed]:
     """Return the files that the student's cells name, by their paths from the notebook's folder.
 
     They are modules, which may name more, and data, and the pictures of a written answer.
     """
-    home, found = as_sent(copy.file.parts)[:-1], {}
-    own, beside = copy.work.own_code, {}
+    home, found, beside = as_sent(notebook.parts)[:-1], {}, {}
     for file in files:
         parts = as_sent(file.parts)
-        if not file.problem and parts and parts[: len(home)] == home and parts[len(home) :]:
-            beside[parts[len(home) :]] = file
-    texts = [statement.code for statement in own]
-    texts += re.findall(r"!\[.*?\]\(.*?\)", "\n".join(c.source for c in copy.work.own_cells))
+        if not file.problem and parts[: len(home)] == home and (rest := parts[len(home) :]):
+            beside |= {} if rest[0] in ("utils", "potts_course") else {rest: file}
+    texts = [statement.code for statement in work.own_code]
+    texts += re.findall(r"!\[.*?\]\(.*?\)", "\n".join(c.source for c in work.own_cells))
     for text in texts:  # the list grows as modules are found
         for parts, file in beside.items():
             module = rf"(?m)^\s*(import|from|get_ipython)\b.*\b{re.escape(parts[-1][:-3])}\b"
             is_module = parts[-1].endswith(".py") and re.search(module, text)
-            if (
-                parts not in found
-                and (is_module or parts[-1] in text)
-                and parts[0] not in ("utils", "potts_course")
-            ):
+            if parts not in found and (is_module or parts[-1] in text):
                 found[parts] = file
                 texts += [store.read(file).decode(errors="replace")] if is_module else []
     return found

@@ -46,9 +46,9 @@ def files_of(source: Path) -> Iterator[File]:
             links = [name for name in folders if Path(folder, name).is_symlink()]
             for path in (Path(folder, name) for name in sorted(names + links)):
                 parts = tuple(_text(os.fsencode(part)) for part in path.relative_to(source).parts)
-                yield from _file(parts, partial(_open, path), depth=0)
+                yield from _file(parts, partial(path.open, "rb"), depth=0)
     elif source.suffix == ".ipynb" and source.is_file():
-        yield from _file((_text(os.fsencode(source.name)),), partial(_open, source), depth=0)
+        yield from _file((_text(os.fsencode(source.name)),), partial(source.open, "rb"), depth=0)
     elif zipfile.is_zipfile(source):
         try:
             yield from _members((), source, depth=1)
@@ -61,10 +61,6 @@ def files_of(source: Path) -> Iterator[File]:
 
 def _fail(error: OSError) -> None:
     raise error
-
-
-def _open(path: Path) -> IO[bytes]:
-    return path.open("rb")
 
 
 def _members(within: Parts, source: Path | IO[bytes], depth: int) -> Iterator[File]:

@@ -1,12 +1,13 @@
 """Submissions in; grades, feedback, the markers' sheets and the platform's upload out."""
 
 import re
+from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from utils.language import weights_problem
+from potts_course.class_key import instructors_key
 
 from . import adjustments, written
 from .adjustments import Adjustments
@@ -14,55 +15,56 @@ from .class_page import CLASS_PAGE
 from .doubts import flag_class, may_have_answered
 from .entries import Entry, Reader, collect
 from .export import File, files_of
-from .last_run import changes, read_grades
+from .grades import GRADES, changes, read_grades, write_grades
 from .owners import MOODLE
 from .problems import look_for_another_problem
-from .report import GRADES, MARKING, write_report
+from .report import MARKING, write_pages
 from .result_cache import ResultCache
 from .roster import Roster, read_roster
-from .runner import Job
+from .runner import NO_WEIGHTS, Job
 from .scores import Score, score
-from .sheets import Row
 from .store import Store
 from .upload import Upload, mark_column, withdraw_upload
 from .what_was_set import WhatWasSet
 from .written import Written
 
 
-def grade_class(
-    source: Path,
-    out: Path,
-    *,
-    roster: Path | None = None,
-    key: str = "",
-    timeout: int = 60,
-    semicolons: bool = False,
-    id_column: str | None = None,
-    column: str | None = None,
-    only: Sequence[str] = (),
-) -> Iterator[str]:
-    """Mark the folder or zip `source`, which is only read. Yield lines that tell the progress."""
+def grade_class(options: Namespace) -> Iterator[str]:
+    """Do what the command line asks, and yield lines that tell the progress."""
+    source, out, roster, timeout = options.source, options.out, options.roster, options.timeout
+    key, semicolons = instructors_key(options.key_file), options.semicolons
     _check_folders(source, out)
     if timeout < 1:
         raise ValueError(f"The timeout is {timeout}. Give it in seconds, at least 1.")
-    students = read_roster(roster, id_column) if roster else None
-    place = mark_column(students, column) if students and students.platform else None
+    students = read_roster(roster, options.id_column) if roster else None
+    platform = students if students and students.platform else None
+    place = mark_column(platform, options.column) if platform else None
     store, what = Store.of(out), WhatWasSet.of(out)
     reader = Reader(store, what.assignments)
     if not (new := reader.take(str(source.resolve()), _files(source, roster))):
         raise ValueError(f"{source} holds no submissions.")
     try:
-        last_run = read_grades(out / GRADES)
+        last_run = read_grades(out)
     except ValueError as error:
         if not store.files:
             raise
         last_run = {}
         yield f"Changes since the last run cannot be listed: {error}"
-    _check_nobody_is_lost(out, store, last_run, {file.owner.label for file in new})
-    what.admit(collect(store.files, reader), collect(new, reader), only)
+    present = {file.owner.label for file in new}
+    lost = {row["student"] for row in last_run.values() if row["file"]} - present
+    if lost and not store.files:  # the first release kept no files
+        raise ValueError(
+            f"{out / GRADES} has marks for {len(lost)} student(s), such as {min(lost)!r}, whose "
+            f"notebooks are neither in this source nor kept in {out}. Grade the whole class's "
+            f"export into it once, and then add this one. To drop them, move {GRADES} away."
+        )
+    what.admit(collect(store.files, reader), collect(new, reader), options.only)
     store.add(new)
     if what.note(entries := collect(store.files, reader, students)):
         entries = collect(store.files, Reader(store, what.assignments), students)
+    for entry in entries:
+        most = entry.work.assignment.edition.points if entry.work else sum(what.points.values())
+        entry.most = most or None
     # A slip in a sheet should show now, and not after the run.
     Written(out, entries)
     Adjustments(out / adjustments.SHEET).decisions(entries, last_run)
@@ -73,12 +75,12 @@ def grade_class(
     yield f"What was set: {points or 'no notebook that most of the class sent'}."
     if any(entry.work and entry.work.assignment.is_personal for entry in entries):
         yield _plan_in_words(key, students)
-    if kept := {file.owner.label for file in store.files} - {file.owner.label for file in new}:
+    if kept := {file.owner.label for file in store.files} - present:
         yield f"{len(kept)} student(s) are not in {source}, and are kept from earlier runs."
     cache = ResultCache(out)
     for number, entry in enumerate(entries, 1):
         outcome = _run(entry, store, cache, key, timeout)
-        yield _printable(f"{number}/{len(entries)} {entry.owner.label}: {outcome}")
+        yield f"{number}/{len(entries)} {entry.owner.label}: {outcome}"
     flag_class(entries, what.names)
 
     # The sheets are read again, since people may have typed in them while the notebooks ran.
@@ -88,15 +90,12 @@ def grade_class(
     answers.write(semicolons=semicolons)
     sheet.write(entries, semicolons=semicolons)
     withdraw_upload(out)
-    upload = (
-        Upload(students, place, scores, what.points) if students and students.platform else None
-    )
-    recorded = upload.recorded if upload else {}
-    write_report(out, scores, answers, store, recorded, semicolons=semicolons)
-    yield from map(_printable, changes(last_run, scores) if last_run else ())
-    yield from map(_printable, _summary(out, scores, answers, cache.runs))
-    if upload:
-        yield from map(_printable, upload.write(out))
+    upload = Upload(platform, place, scores, what.points) if platform else None
+    write_pages(out, scores, answers, store, upload.recorded if upload else {})
+    write_grades(out, scores, semicolons=semicolons)
+    yield from changes(last_run, scores) if last_run else ()
+    yield from _summary(out, scores, answers, cache.runs)
+    yield from upload.write(out) if upload else ()
 
 
 def _files(source: Path, roster: Path | None) -> Iterator[File]:
@@ -155,9 +154,8 @@ def _summary(out: Path, scores: list[Score], answers: Written, runs: int) -> Ite
         if line.marks is not None and line.marks < line.points and not (line.remark or line.changes)
     ]:
         yield f"Marks lost with no comment, so the student reads no reason: {', '.join(silent)}."
-    if lacking := sum(bool(s.entry.result and s.entry.result.lacks_weights) for s in scores):
-        cause = weights_problem() or "Their flags say why these could not be loaded."
-        yield f"{lacking} notebook(s) need DistilBERT's weights, and are rerun next time. {cause}"
+    if any(NO_WEIGHTS in flag for score in scores for flag in score.flags):
+        yield "Some work needs DistilBERT's weights. Go online, or set POTTS_WEIGHTS, and rerun."
     read = {written.SHEET, adjustments.SHEET, *(path.name for path in answers.copies)}
     for path in sorted(path for path in out.glob("[!.~]*.*") if path.name not in read):
         if re.search("written|adjustments|conflict", path.name, re.I):
@@ -175,20 +173,3 @@ def _check_folders(source: Path, out: Path) -> None:
     ours = (written.SHEET, adjustments.SHEET, "results.json")  # the last is an earlier cache
     if (out / GRADES).exists() and not any((out / name).exists() for name in ours):
         raise ValueError(f"{out / GRADES} was not written by this command. Name another folder.")
-
-
-def _check_nobody_is_lost(
-    out: Path, store: Store, last_run: dict[str, Row], present: set[str]
-) -> None:
-    """Results that were written without a store can only be continued with the whole class."""
-    lost = {row["student"] for row in last_run.values() if row["file"]} - present
-    if lost and not store.files:
-        raise ValueError(
-            f"{out / GRADES} has marks for {len(lost)} student(s), such as {min(lost)!r}, whose "
-            f"notebooks are neither in this source nor kept in {out}. Grade the whole class's "
-            f"export into it once, and then add this one. To drop them, move {GRADES} away."
-        )
-
-
-def _printable(line: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in line)

@@ -29,6 +29,8 @@ _SILENT = logging.Logger("grading", logging.CRITICAL)
 class Stopped(Exception):
     """The kernel cannot go on. The message says what the code did."""
 
+    kind = ""  # for no error was raised
+
 
 class Died(Stopped):
     """The kernel's process ended. The code may be to blame, or something outside it."""

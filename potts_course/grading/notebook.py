@@ -14,12 +14,7 @@ from .statements import Statement, statements
 
 ID_NAME = "student_id"
 PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
-
-
-@dataclass(frozen=True)
-class Picture:
-    type: str
-    base64: str
+Picture = str  # a data URL
 
 
 @dataclass(frozen=True)
@@ -95,10 +90,9 @@ def _cell(number: int, raw: Any, figures: bool) -> Cell:
     )
 
 
-def _picture(data: Any) -> Picture | None:
-    return next(
-        (Picture(kind, "".join(data[kind])) for kind in PICTURE_TYPES if kind in data), None
-    )
+def _picture(data: Any) -> Picture:
+    urls = (f"data:{kind};base64,{''.join(data[kind])}" for kind in PICTURE_TYPES if kind in data)
+    return "".join(next(urls, "").split())
 
 
 def _text(source: Any) -> str:

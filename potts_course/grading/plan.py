@@ -47,7 +47,7 @@ def _may_run(provided: Statement, work: Work) -> bool:
 
 
 def _needed(
-    tests: tuple[Test, ...], code: list[Statement], own: set[Statement], modules: set[str]
+    tests: list[Test], code: list[Statement], own: set[Statement], modules: set[str]
 ) -> set[Statement]:
     """Add each provided statement that may change a name that a needed one reads."""
     if any(statement.opaque and not statement.is_import for statement in own):

@@ -17,12 +17,16 @@ from potts_course.teaching.card import text_to_html
 
 from .notebook import Picture
 
+_Pictures = Mapping[str, Picture]
 _MATHML = {
     *("math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "mfrac", "msqrt", "mroot", "mstyle"),
     *("mpadded", "mphantom", "menclose", "msub", "msup", "msubsup", "munder", "mover"),
     *("munderover", "mtable", "mtr", "mtd"),
 }
 _LAYOUT = {"display", "displaystyle", "mathvariant", "stretchy", "fence", "form", "accent", "width"}
+_TAGS = (nh3.ALLOWED_TAGS | _MATHML) - {"a"}
+_ATTRIBUTES = dict.fromkeys(_MATHML, _LAYOUT)
+_ATTRIBUTES |= {"img": {"src", "alt"}, "ol": {"start"}, "math": {"alttext", "display"}}
 _FORMULA = (
     r"\$\$(?P<shown>[^$]+?)\$\$|\$(?P<inline>[^$\n]+?(?:\n[^$\n]+?)?)\$(?!\d)"
     r"|(?P<whole>\\begin\{(?P<kind>[a-z]+\*?)\}[\s\S]+?\\end\{(?P=kind)\})"
@@ -32,7 +36,7 @@ _FORMULA = (
 class _Renderer(mistune.HTMLRenderer):
     """HTML that was typed is shown as typed. A picture is shown only if it was handed in."""
 
-    def __init__(self, pictures: Mapping[str, Picture]) -> None:
+    def __init__(self, pictures: _Pictures) -> None:
         super().__init__(escape=True)
         self.pictures, self.shown = pictures, set[str]()
 
@@ -40,7 +44,7 @@ class _Renderer(mistune.HTMLRenderer):
         name = unquote(url).removeprefix("attachment:").removeprefix("./")
         if picture := self.pictures.get(name):
             self.shown.add(name)
-            url = data_url(picture)
+            url = picture
         if not re.match(r"data:image/(png|jpeg|gif|webp);base64,", url):
             return f"<em>[A picture that was not handed in: {escape(name[:200])}]</em>"
         return f'<img src="{escape(url)}" alt="{escape(Markup(text).striptags())}">'
@@ -61,36 +65,20 @@ class _Renderer(mistune.HTMLRenderer):
             return f"<code>{escape(latex)}</code>"
 
 
-def markdown(
-    text: str,
-    pasted: Mapping[str, Picture] | None = None,
-    beside: Mapping[str, Picture] | None = None,
-) -> Markup:
+def markdown(text: str, pasted: _Pictures | None = None, beside: _Pictures | None = None) -> Markup:
     """Render Markdown with formulas, the pictures `pasted` into it, and any that it names."""
     renderer = _Renderer({**(beside or {}), **(pasted or {})})
     parser = mistune.create_markdown(renderer=renderer, plugins=["table", "strikethrough"])
     parser.inline.register("formula", _FORMULA, _parse_formula, before="link")
     html = str(parser(text))
     html += "".join(renderer.image("", name) for name in pasted or {} if name not in renderer.shown)
-    return Markup(
-        nh3.clean(
-            html,
-            tags=(nh3.ALLOWED_TAGS | _MATHML) - {"a"},
-            attributes=dict.fromkeys(_MATHML, _LAYOUT)
-            | {"img": {"src", "alt"}, "ol": {"start"}, "math": {"alttext", "display"}},
-            url_schemes={"data"},
-        )
-    )
+    return Markup(nh3.clean(html, tags=_TAGS, attributes=_ATTRIBUTES, url_schemes={"data"}))
 
 
 def with_latex(html: str) -> str:
     """Put back the source of each formula, for Jupyter, which strips MathML and typesets LaTeX."""
     formula = r'(?s)<math alttext="([^"]*)".*?</math>'
     return re.sub(formula, lambda match: rf"\({escape(unescape(match[1]))}\)", html)
-
-
-def data_url(picture: Picture) -> str:
-    return f"data:{picture.type};base64,{''.join(picture.base64.split())}"
 
 
 def _parse_formula(_parser: Any, match: re.Match[str], state: Any) -> int:

@@ -1,4 +1,4 @@
-"""The results as people read them: grades.csv, the feedback pages and the markers' page."""
+"""The results as people read them: the feedback pages, the markers' page and the class's."""
 
 import base64
 import mimetypes
@@ -16,15 +16,14 @@ from utils.storage import write_whole
 from .assignments import Assignment, Question, Test
 from .class_page import CLASS_PAGE, class_page
 from .entries import FEEDBACK, Entry
-from .notebook import PICTURE_TYPES, Picture, read_notebook
+from .notebook import PICTURE_TYPES, read_notebook
 from .render import PAGES, markdown
-from .scores import COLUMNS, Score
-from .sheets import write_sheet
+from .scores import Score
 from .store import Handed, Store, digest_of
 from .work import Work
 from .written import BLANK, Written
 
-GRADES, MARKING = "grades.csv", "marking.html"
+MARKING = "marking.html"
 ATTACHED = "marking-files"  # the saved figures and other files that the markers' page shows
 _TEXTS = (".txt", ".md", ".py", ".tex", ".html", ".htm")
 _DOCUMENTS = (".pdf", ".docx", ".doc", ".odt", ".rtf", ".pages", ".png", ".jpg", ".jpeg", ".gif")
@@ -43,14 +42,8 @@ class Exhibit:
     rank: int = 2  # 0 for a figure of the student's own results, and 1 for a step's answer
 
 
-def write_report(
-    out: Path,
-    scores: list[Score],
-    answers: Written,
-    store: Store,
-    recorded: dict[str, str],
-    *,
-    semicolons: bool,
+def write_pages(
+    out: Path, scores: list[Score], answers: Written, store: Store, recorded: dict[str, str]
 ) -> None:
     """`recorded` holds what a feedback page says of the gradebook, by the page's path."""
     (out / FEEDBACK).mkdir(exist_ok=True)
@@ -64,9 +57,6 @@ def write_report(
         _write(out / page, _feedback(score, store, recorded.get(page, "")))
     _write(out / MARKING, _marking(out, entries, answers, store))
     _write(out / CLASS_PAGE, class_page(entries))
-    rows = [score.row() for score in scores]
-    columns = dict.fromkeys([*COLUMNS, *(column for row in rows for column in row)])
-    write_sheet(out / GRADES, columns, rows, semicolons=semicolons)
 
 
 def _feedback(score: Score, store: Store, recorded: str) -> str:
@@ -87,7 +77,7 @@ def _code(work: Work, test: Test) -> str:
 def _answer(entry: Entry, question: Question, store: Store) -> Markup:
     assert entry.work
     beside = {
-        "/".join(parts): Picture(kind, base64.b64encode(store.read(file)).decode())
+        "/".join(parts): f"data:{kind};base64,{base64.b64encode(store.read(file)).decode()}"
         for parts, file in entry.helpers.items()
         if (kind := mimetypes.guess_type(parts[-1])[0] or "") in PICTURE_TYPES
     }
@@ -101,7 +91,7 @@ def _answer(entry: Entry, question: Question, store: Store) -> Markup:
 
 def _marking(out: Path, entries: list[Entry], answers: Written, store: Store) -> str:
     """Put each question's answers together, each beside its writer's own evidence."""
-    papers: dict[tuple[Assignment, Question, Test], list[dict[str, Any]]] = defaultdict(list)
+    papers: dict[tuple[Assignment, Question], list[dict[str, Any]]] = defaultdict(list)
     for entry in entries:
         if not (work := entry.work) or not work.assignment.questions:
             continue
@@ -111,16 +101,10 @@ def _marking(out: Path, entries: list[Entry], answers: Written, store: Store) ->
         for question in work.assignment.questions:
             ruling = answers.ruling(entry, question)
             end = next((cell.number for cell in work.answer(question.name)), question.cell)
-            paper = {
-                "entry": entry,
-                "ruling": ruling,
-                "answer": _answer(entry, question, store),
-                # A question asks about what stands between it and the one before.
-                "exhibits": sorted(
-                    exhibits, key=lambda e: (not start < e.cell < end, e.rank, e.cell)
-                ),
-                "files": files,
-            }
+            # A question asks about what stands between it and the one before.
+            shown = sorted(exhibits, key=lambda e: (not start < e.cell < end, e.rank, e.cell))
+            paper = {"entry": entry, "ruling": ruling, "exhibits": shown, "files": files}
+            paper["answer"] = _answer(entry, question, store)
             papers[work.assignment, question] += [] if ruling.status == BLANK else [paper]
             start = end
     return PAGES.get_template(MARKING).render(papers={k: v for k, v in papers.items() if v})
@@ -128,24 +112,23 @@ def _marking(out: Path, entries: list[Entry], answers: Written, store: Store) ->
 
 def _exhibits(out: Path, entry: Entry, store: Store) -> list[Exhibit]:
     """Return the master's evidence cells as saved, the student's own, and the tests' evidence."""
-    assert entry.copy
-    work = entry.copy.work
-    wanted = {cell.source.strip() for cell in work.assignment.evidence}
+    work = entry.work
+    assert work and entry.file
     own = {cell.number for cell in work.own_cells}
     answers = {cell.number for q in work.assignment.questions for cell in work.answer(q.name)}
     loose = {cell.number for cell in work.loose_cells}
     theirs = {s.cell for s in work.notebook.code if s.reads & work.assignment.subjects}
     exhibits = []
-    for cell in read_notebook(store.read(entry.copy.file), figures=True).cells:
+    for cell in read_notebook(store.read(entry.file), figures=True).cells:
         # A step's cell is of interest only if it shows more than the verdict of its check.
         shows = cell.pictures or len(cell.texts) > bool(cell.grade_id)
-        chosen = cell.source.strip() in wanted or cell.number in own - answers
+        chosen = cell.source.strip() in work.assignment.evidence or cell.number in own - answers
         if cell.number in loose or (chosen and shows):
             figures = []
             for picture in (*cell.pictures, *cell.pasted.values()):
                 with suppress(ValueError):  # a damaged picture is left out
-                    ending = "." + picture.type.removeprefix("image/")
-                    figures.append(_attach(out, base64.b64decode(picture.base64), ending))
+                    kind, _, code = picture.removeprefix("data:image/").partition(";base64,")
+                    figures.append(_attach(out, base64.b64decode(code), f".{kind}"))
             code = cell.source if cell.number in own else ""
             rank = 0 if figures and cell.number in theirs else 2
             exhibits.append(Exhibit(cell.number, code, cell.texts, tuple(figures), rank=rank))

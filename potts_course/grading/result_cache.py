@@ -43,7 +43,7 @@ class ResultCache:
             pass  # the cache holds nothing that cannot be computed again
         result = run_submission(job)
         self.runs += 1
-        if not (result.died or result.lacks_weights):  # the machine may do better next time
+        if result.is_repeatable:
             self.folder.mkdir(exist_ok=True)
             write_whole(path, json.dumps(asdict(result) | {"timeout": job.timeout}).encode())
         return result
@@ -56,14 +56,11 @@ class ResultCache:
         while more := {name for part in used for name in self.uses[part]} - used:
             used |= more
         inputs = [
-            [
-                sorted(self.digests[part] for part in used),
-                job.with_evidence and assignment.is_personal,
-            ],
+            sorted(self.digests[part] for part in used),
             [sorted(assignment.given_code), [(t.name, t.source) for t in assignment.tests]],
             [(s.cell, s.code, s in own) for s in job.work.notebook.code],
             [(parts, digest_of(content)) for parts, content in job.files.items()],
-            [job.student_id, job.key] if assignment.is_personal else [],
+            [job.student_id, job.key, job.with_evidence] if assignment.is_personal else [],
         ]
         return digest_of(json.dumps(inputs).encode())
 

@@ -19,6 +19,7 @@ _IDS = ("studentid", "idnumber", "idnummer", "studentnumber", "sisuserid", "sisl
 _WHOLE_NAMES = ("fullname", "studentname", "name", "student")
 _FIRST_NAMES = ("firstname", "givenname", "forename", "vorname", "name")
 _LAST_NAMES = ("lastname", "surname", "familyname", "nachname")
+_TEST_STUDENT = ("Student, Test", "Test Student")  # Canvas lists one in every course
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.I)
 _MOVED = (
     "This looks like Canvas's gradebook with its first columns moved or removed, which Canvas "
@@ -35,10 +36,6 @@ class Student:
     submission: str = ""  # an owner's label or number, where the instructor has named one
     group: str = ""
     status: str = ""  # Moodle's, such as "Submitted for grading - 2 hours late - Graded"
-
-    @property
-    def late(self) -> str:
-        return next((part for part in self.status.split(" - ") if part.endswith(" late")), "")
 
 
 class Roster:
@@ -90,7 +87,7 @@ def read_roster(path: Path, id_column: str | None = None) -> Roster:
     for place, row in sheet.rows():
         student = _student(place, row, column, platform)
         where = f"{path}, row {place + 1}"
-        if platform == "canvas" and (not student.number or _is_test_student(student)):
+        if platform == "canvas" and (not student.number or student.name in _TEST_STUDENT):
             continue  # such as the rows "Points Possible" and "Manual Posting"
         if platform == "moodle" and not (student.number or student.id):
             continue  # such as a row of totals that someone added
@@ -132,10 +129,6 @@ def _student(place: int, row: Row, id_column: str, platform: Platform) -> Studen
         number = re.sub(r"\D", "", cells["identifier"])  # "Participant 4711"
         return Student(place, id_, name, number, submission, first(("group",)), first(("status",)))
     return Student(place, id_, name, cells["id"] if platform else "", submission)
-
-
-def _is_test_student(student: Student) -> bool:
-    return student.name in ("Student, Test", "Test Student")
 
 
 def _spellings(student: Student) -> set[str]:

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from utils.identity import ID_VARIABLE, KEY_VARIABLE
-from utils.language import WeightsUnavailable
 
 from .assignments import Assignment, Test
 from .export import Parts
@@ -15,7 +14,8 @@ from .plan import imports, plan
 from .statements import Statement
 from .work import Work
 
-_NO_WEIGHTS = WeightsUnavailable.__name__
+NO_WEIGHTS = "WeightsUnavailable"
+_LACKS = (NO_WEIGHTS, "ModuleNotFoundError")  # errors that the marker's machine is to blame for
 
 
 @dataclass(frozen=True)
@@ -46,12 +46,7 @@ class Result:
     incidents: list[Incident] = field(default_factory=list)
     evidence: dict[str, str] = field(default_factory=dict)  # Markdown, by test
     stopped: bool = False  # something ran out of time or memory
-    died: bool = False
-
-    @property
-    def lacks_weights(self) -> bool:
-        doubts = (outcome.doubt for outcome in self.outcomes.values())
-        return _NO_WEIGHTS in " ".join([*doubts, *(incident.error for incident in self.incidents)])
+    is_repeatable: bool = True  # unless a kernel died, or the machine lacked something
 
     def marks(self, test: Test) -> float:
         return round(self.outcomes[test.name].share * test.points, 2)
@@ -90,7 +85,7 @@ class _Progress:
 
     def __init__(self, job: Job) -> None:
         self.job, self.steps, self.tests = job, plan(job.work), job.work.assignment.tests
-        self.failures: dict[Statement, Exception] = {}
+        self.failures: dict[Statement, Raised | Stopped] = {}
         # For each test, its outcome at each place in the plan where it has run.
         self.tries: dict[Test, dict[int, Outcome]] = {test: {} for test in self.tests}
         self.fatal: dict[object, Stopped] = {}  # by statement, or by a test's place
@@ -106,7 +101,7 @@ class _Progress:
                 self._run(kernel, step)
         # Cells may have been run out of order, with a helper below the answer that uses it.
         for statement, failure in list(self.failures.items()):
-            if isinstance(failure, Raised) and failure.kind == "NameError":
+            if failure.kind == "NameError":
                 self._run(kernel, statement)
         for place, test in enumerate(self.tests, len(self.steps)):
             if self.tries[test] and max(self.tries[test]) not in self.fatal:
@@ -170,23 +165,17 @@ class _Progress:
         return step in self.fatal
 
     def result(self) -> Result:
-        own = set(self.job.work.own_code)
-        incidents = {
-            statement: Incident(
-                statement.cell,
-                f"Cell {statement.cell} {str(failure).rstrip('.')}.",
-                getattr(failure, "kind", ""),
-                statement.parses,
-            )
-            for statement, failure in self.failures.items()
-            if statement in own
-            or statement in self.fatal
-            or getattr(failure, "kind", "") == _NO_WEIGHTS
-        }
-        found = list(dict.fromkeys(incidents.values()))
+        own, found = set(self.job.work.own_code), list[Incident]()
+        for statement, failure in self.failures.items():
+            said = f"Cell {statement.cell} {str(failure).rstrip('.')}."
+            if statement in own or statement in self.fatal or failure.kind in _LACKS:
+                found.append(Incident(statement.cell, said, failure.kind, statement.parses))
+        found = list(dict.fromkeys(found))
         outcomes = {test.name: self._outcome(test, found) for test in self.tests}
+        errors = " ".join([*(i.error for i in found), *(o.doubt for o in outcomes.values())])
         died = any(isinstance(stop, Died) for stop in self.fatal.values())
-        return Result(outcomes, found, self.evidence, bool(self.fatal), died)
+        is_repeatable = not (died or any(error in errors for error in _LACKS))
+        return Result(outcomes, found, self.evidence, bool(self.fatal), is_repeatable)
 
     def _outcome(self, test: Test, incidents: list[Incident]) -> Outcome:
         """The last version counts: just after its cell, or at the end if it does better there."""

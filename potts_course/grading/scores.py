@@ -12,10 +12,6 @@ from .written import BLANK, CHANGED, DISPUTED, Written
 UNTOUCHED, NOT_FOUND, WAITING = "Not attempted.", "No answer was found.", "Waiting for a marker."
 UNFINISHED = "Your code gives no answer. Is the blank `...` still in it?"
 MARKED, TO_MARK, CHECK, NOT_MARKED = "marked", "to mark", "check", "not marked"
-COLUMNS = (
-    *("student", "name", "id", "lab", "status", "total", "out of", "automatic", "written"),
-    *("check", "notes", "file", "feedback", "adjustment", "late", "version"),
-)
 
 
 @dataclass(frozen=True)
@@ -45,15 +41,11 @@ class Score:
 
     @cached_property
     def total(self) -> float | None:
-        return applied(self.changes, self.subtotal, self.out_of)
-
-    @property
-    def is_set_by_hand(self) -> bool:
-        return any(change.set_to is not None for change in self.changes)
+        return applied(self.changes, self.subtotal, self.entry.most)
 
     @property
     def out_of(self) -> float | None:
-        return self.entry.work.assignment.points if self.entry.work else None
+        return self.entry.work.assignment.edition.points if self.entry.work else None
 
     @property
     def status(self) -> str:
@@ -79,7 +71,7 @@ class Score:
             "written": _sum(self.essays),
             "check": " ".join(self.flags),
             "notes": " ".join(entry.notes + incidents + reasons),
-            "file": entry.copy.file.path if entry.copy else "",
+            "file": entry.file.path if entry.file else "",
             "feedback": entry.feedback,
             "adjustment": round((self.total or 0) - (self.subtotal or 0), 2) if adjusted else None,
             "late": entry.late,

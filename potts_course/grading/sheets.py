@@ -3,10 +3,10 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from utils.storage import write_whole
@@ -103,7 +103,7 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], needs: str) -
 
 
 def write_sheet(
-    path: Path, columns: Iterable[str], rows: Iterable[Mapping[str, object]], *, semicolons: bool
+    path: Path, columns: Iterable[str], rows: Sequence[Mapping[str, object]], *, semicolons: bool
 ) -> None:
     """Excel needs the byte-order mark to see UTF-8, and an apostrophe to keep text from running."""
 
@@ -115,7 +115,7 @@ def write_sheet(
             text if re.fullmatch(r"[+-][\d.,]+\s?%?", text) else re.sub(f"^{_FORMULA}", "'", text)
         )
 
-    text, columns = io.StringIO(), list(columns)
+    text, columns = io.StringIO(), dict.fromkeys(chain(columns, *rows))  # with any that were added
     writer = csv.writer(text, delimiter=";" if semicolons else ",", quoting=csv.QUOTE_ALL)
     writer.writerow(map(shown, columns))
     writer.writerows([shown(row.get(column)) for column in columns] for row in rows)

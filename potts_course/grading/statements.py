@@ -31,10 +31,6 @@ class Statement:
     parses: bool = True
 
     @property
-    def changes(self) -> frozenset[str]:
-        return self.binds | self.alters
-
-    @property
     def checks(self) -> frozenset[str]:
         """The exercise whose visible check this calls."""
         return frozenset(CHECK.findall(self.code))

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import math
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
@@ -39,8 +38,12 @@ class Store:
     @classmethod
     def of(cls, out: Path) -> "Store":
         index = out / FOLDER / INDEX
+        store = cls(index.parent)
         try:
-            return cls(index.parent, [*_handed(index)] if index.exists() else [])
+            for file in json.loads(index.read_bytes())["files"] if index.exists() else ():
+                owner = Owner(**file["owner"] | {"names": tuple(file["owner"]["names"])})
+                store.files.append(Handed(**file | {"owner": owner, "parts": tuple(file["parts"])}))
+            return store
         except (ValueError, KeyError, TypeError):
             raise ValueError(
                 f"{index} is damaged. Delete it, and grade the whole class's export again."
@@ -86,9 +89,3 @@ class Store:
 
 def digest_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
-
-
-def _handed(index: Path) -> Iterator[Handed]:
-    for file in json.loads(index.read_bytes())["files"]:
-        owner = Owner(**file["owner"] | {"names": tuple(file["owner"]["names"])})
-        yield Handed(**file | {"owner": owner, "parts": tuple(file["parts"])})

@@ -6,6 +6,7 @@ feedback/file/importziplib.php. Canvas's are those of lib/gradebook_importer.rb,
 """
 
 import io
+import math
 import re
 import zipfile
 from collections import defaultdict
@@ -89,15 +90,10 @@ class Upload:
         limit = cells.get("maximum grade", "").strip() or _points_possible(sheet, column)
         maximum = number(limit)
         was = [*sheet.lines[student.place], *[""] * column][column]
-        value = final.mark(maximum)
-        if self.roster.platform == "moodle" and maximum and value > maximum:
-            self.remarks.append(f"{student.name}'s {value:g} is cut to Moodle's maximum, {limit}.")
-            value = maximum  # Moodle passes over a higher mark without a word
+        value = min(final.mark(maximum), maximum or math.inf)
         mark = f"{value:.2f}".replace(".", "," if "," in limit else ".")
         if cells.get("grade can be changed") == "No":
-            self.remarks.append(
-                f"{student.name}'s grade is locked in Moodle, so {mark} is left out."
-            )
+            self.remarks.append(f"{student.name}'s grade is locked in Moodle: {mark} is left out.")
             return ""
         if was.strip() and number(was) is None:  # such as Canvas's EX, for a student who is excused
             self.remarks.append(f"{student.name} keeps the platform's {was!r}, in place of {mark}.")
@@ -165,7 +161,8 @@ def _finals(scores: list[Score], expected: dict[str, float]) -> dict[Student, Fi
     for student, sent in rows.items():
         names = [name for name in sent if name in expected]
         # A notebook that was not set may be last week's, so only the instructor can let it count.
-        others = [name for name in sent if any(score.is_set_by_hand for score in sent[name])]
+        changes = [(name, change) for name in sent for s in sent[name] for change in s.changes]
+        others = list({name: None for name, change in changes if change.set_to is not None})
         counted = names or (list(sent) if len(sent) == 1 and not expected else others)
         marked = [[s for s in sent[name] if s.status == MARKED] for name in counted]
         if marked and all(len(found) == 1 for found in marked):
@@ -194,7 +191,7 @@ def _pages(
             yield f"{name}_{student.number}_assignsubmission_file_/{file}", page
             continue
         # Canvas attaches a file only to one that was handed in, and gives it that one's name.
-        files = [entry.copy.file] if entry.copy else list(entry.unread)
+        files = [entry.file] if entry.file else list(entry.unread)
         named = platform_name(files[0].parts) if files else None
         if named and named.re is CANVAS and named["ending"].lower() in (".ipynb", ".zip"):
             is_zip = named["ending"].lower() == ".zip"

@@ -46,9 +46,8 @@ class WhatWasSet:
 
     @property
     def points(self) -> dict[str, float]:
-        return {
-            name: next(a.points for a in self.editions if a.name == name) for name in self.names
-        }
+        first = {a.name: a.edition.points for a in reversed(self.editions)}
+        return {name: first[name] for name in self.names}
 
     def admit(self, held: list[Entry], offered: list[Entry], only: Sequence[str]) -> None:
         """Refuse a source in which most students bring new work on something that was not set."""
@@ -56,12 +55,10 @@ class WhatWasSet:
         asked = [path.name for path in named(known, only, whole_numbers=True)] if only else []
         self.names = self.names or _usual(held)
         ours = set(self.names) or {entry.assignment for entry in held if entry.work}
-        seen = {(entry.owner.label, entry.copy.file.digest) for entry in held if entry.copy}
-        sent = [(e.owner.label, e.copy.file.digest, e.assignment) for e in offered if e.copy]
-        strays = [
-            (who, name) for who, file, name in sent if name not in ours and (who, file) not in seen
-        ]
-        is_meant = ours <= set(asked) and any(name in ours for *_, name in sent)
+        seen = {(entry.owner.label, entry.assignment, entry.version) for entry in held}
+        sent = [(e.owner.label, e.assignment, e.version) for e in offered if e.work]
+        strays = [(who, name) for who, name, _ in set(sent) - seen if name not in ours]
+        is_meant = ours <= set(asked) and any(name in ours for _, name, _ in sent)
         if ours and not is_meant and 2 * len(dict(strays)) > len({who for who, *_ in sent}):
             raise ValueError(
                 f"{self.path.parent} holds the marks for {' + '.join(sorted(ours))}, but this is "

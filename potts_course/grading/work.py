@@ -34,7 +34,8 @@ class Work:
 
     def code_for(self, test: Test) -> list[Statement]:
         """Return the student's statements that work on the answer to a test."""
-        return [s for s in self.own_code if s.changes & test.subjects or test.exercise in s.checks]
+        code, names = self.own_code, test.subjects
+        return [s for s in code if (s.binds | s.alters) & names or test.exercise in s.checks]
 
     @cached_property
     def content(self) -> frozenset[str]:

@@ -105,11 +105,10 @@ class Written:
             if key not in self.rows and any(row[column] for column in row.keys() - _GENERATED):
                 status = REPLACED if key.split("-")[0] in self.rulings else GONE
                 rows.append(row | {"status": status, "other marks": ""})
-        columns = dict.fromkeys([*COLUMNS, *(column for row in rows for column in row)])
         with_numbers = [
             {**row, **{c: number(row[c]) for c in ("out of", "mark") if row.get(c)}} for row in rows
         ]
-        write_sheet(self.path, columns, with_numbers, semicolons=semicolons)
+        write_sheet(self.path, COLUMNS, with_numbers, semicolons=semicolons)
 
     def remarks(self) -> Iterator[str]:
         if self.copies:

@@ -58,19 +58,31 @@ def test_a_lesson_is_marked_by_its_own_checks_however_they_were_called(graded, o
     assert mistake[1:] in (out / "class.html").read_text(encoding="utf-8")
 
 
-def test_feedback_on_homework_gives_reasons_that_make_sense_outside_the_lesson(graded, out):
-    paper = Paper(lab="01").set("five_neighbours", "probability_up = 0.123")
-    paper.set("tutor.scores.check", "def scores(h, J, s, i)\n    return h[i]")
-    (row,) = graded({"Ann.ipynb": paper})
-    assert "raised SyntaxError" in row["check"] and ".py" not in row["check"]
-    assert "nor a slip that this check knows" in page(out, row)
-
-
-def test_only_an_untouched_exercise_is_called_not_attempted(graded, out):
-    begun = Paper(lab="01").set(
-        "def scores", "def scores(h, J, s, i):\n    z = h[i]\n    return ..."
-    )
+def test_feedback_on_homework_says_what_was_wrong_unfinished_or_untouched(graded, out):
+    begun = Paper(lab="01").set("five_neighbours", "probability_up = 0.123")
+    begun.set("def scores", "def scores(h, J, s, i):\n    z = h[i]\n    return ...")
     renamed = Paper(lab="01").add("def scores", "def my_scores(h, J, s, i):\n    return h[i]")
-    ann, bob = (page(out, row) for row in graded({"Ann.ipynb": begun, "Bob.ipynb": renamed}))
-    assert (ann.count("Not attempted."), ann.count("Your code gives no answer.")) == (2, 1)
+    renamed.set("tutor.from_the_joint.check", "def from_the_joint(p)\n    return p")
+    rows = graded({"Ann.ipynb": begun, "Bob.ipynb": renamed})
+    ann, bob = (page(out, row) for row in rows)
+    assert ann.count("Not attempted.") == 1 and "nor a slip that this check knows" in ann
+    assert ann.count("Your code gives no answer.") == 1
     assert "Not attempted." not in bob and "No answer was found." in bob
+    assert "raised SyntaxError" in rows[1]["check"] and ".py" not in rows[1]["check"]
+
+
+def test_homework_and_labs_share_one_rule_and_missing_weights_are_named(
+    graded, out, tmp_path, monkeypatch, capsys
+):
+    paper = Paper(lab="12").solve("dog_or_dogs", "beyond_pairs", "moved_weights")
+    paper.set("tutor.beyond_pairs.check", "beyond_pairs = tutor.beyond_pairs.truth")
+    scribbling = "def moved_weights(A, order):\n    A[:] = A[order][:, order]\n    return A"
+    paper.set("tutor.moved_weights.check", scribbling).add("def moved_weights", "print(model)")
+    passed = {"passed": True, "latest": "correct", "mistakes": []}
+    lessons = {"a_real_transformer": {"checks": {"beyond_pairs": passed}}}
+    paper.notebook.metadata["potts_course"] = {"format": 1, "lessons": lessons}
+    monkeypatch.setenv("POTTS_WEIGHTS", str(tmp_path / "nowhere"))
+    (row,) = graded({"Ann.ipynb": paper})
+    assert steps(row) == {"dog_or_dogs": 1, "moved_weights": 1}
+    assert "needs DistilBERT's weights" in capsys.readouterr().out and "nowhere" in row["check"]
+    assert not (out / "cache").exists()

@@ -183,6 +183,14 @@ def test_a_resubmission_from_elsewhere_is_a_copy_and_from_the_same_place_a_repla
     assert steps(row) == {"plant": 2} and "Other work" in row["check"]
 
 
+def test_grading_the_first_export_again_does_not_undo_a_resubmission(graded, tmp_path, out):
+    graded({"Ann/a.ipynb": DONE})
+    late = grade(
+        hand_in(tmp_path / "late", {"Ann/a.ipynb": Paper("ab1").solve("excess-loss")}), out
+    )
+    assert steps(late[0]) == {"excess-loss": 2} and graded({}) == late
+
+
 def test_a_late_copy_of_a_classmates_file_does_not_displace_it(graded, tmp_path, out):
     graded({"Ann/a.ipynb": DONE})
     rows = grade(hand_in(tmp_path / "late", {"Bob/a.ipynb": DONE}), out)

@@ -3,13 +3,17 @@
 import base64
 import html
 import re
+import unicodedata
+from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
 
 from potts_course.exercises import missing_spin
+from potts_course.grading import result_cache
 from potts_course.grading.render import markdown
-from tests.grading.submissions import PIXEL, Paper, page
+from potts_course.grading.runner import Outcome, Result
+from tests.grading.submissions import PIXEL, Paper, page, save, table
 
 pytestmark = pytest.mark.usefixtures("no_kernel")
 
@@ -66,6 +70,58 @@ def test_an_answer_is_rendered_beside_its_writers_own_evidence(graded, out):
     assert "error 0.05, <objective> 0.588" in evidence.text and not second.aside.img
     assert "In words" in second.text and (out / second.a["href"]).read_bytes() == b"%"
     assert rows[0]["check"] == "" and "<mfrac>" in page(out, rows[0])
+
+
+@pytest.mark.parametrize("kind", ["equation", "equation*", "align", "align*", "aligned"])
+def test_a_formula_in_an_environment_is_typeset(kind):
+    body = r"a_i &= b_i \\ c &= d" if "align" in kind else "a_i = b_i"
+    for text in (
+        f"\\begin{{{kind}}}\n{body}\n\\end{{{kind}}}",
+        f"$$\\begin{{{kind}}}{body}\\end{{{kind}}}$$",
+    ):
+        shown = BeautifulSoup(markdown(f"So\n{text}"), "html.parser")
+        assert len(shown("msub")) == 2 and not re.search(r"[\\&]|begin", shown.text)
+
+
+def test_the_marker_sees_the_students_own_map_model_and_diagnoses_and_the_scheme_first(graded, out):
+    paper = Paper("a1", "recovery").set("map-reading", "Noise.").set("account", "Bias.")
+    paper.set("own-model", "my_model = my_star()").set("diagnoses", "my_diagnoses = {'A1': 7}")
+    paper.shows("own_map_picture(", {"image/png": PIXEL})
+    paper.shows("loss_map_picture(", {"image/png": PIXEL})
+    graded({"Ann.ipynb": paper})
+    reading, account = soup(out / "marking.html")("section")
+    assert [h.text.count("their own") for h in reading.aside("h4")][:2] == [1, 0]
+    assert reading.aside.pre.text == "my_model = my_star()"
+    assert account.aside.pre.text == "my_diagnoses = {'A1': 7}"
+    _, scheme, model = reading("details")
+    assert "1 point" in scheme.text and "1 point" not in model.text and "At g = 0.1" in model.text
+
+
+def test_formulas_in_comments_and_inputs_of_several_lines_are_not_raw(graded, out, monkeypatch):
+    wrong = Outcome(reason="Not yet. The input was `[[1, 2],\n [3, 4]]`.")
+    result = lambda job: Result({test.name: wrong for test in job.work.assignment.tests})  # noqa: E731
+    monkeypatch.setattr(result_cache, "run_submission", result)
+    graded({"Ann.ipynb": Paper("a1").set("account", "Noise.")})
+    rows = table(out / "written.csv")
+    save(out / "written.csv", [rows[0] | {"mark": "3", "comment": "It is $M^2$."}])
+    save(out / "adjustments.csv", [{"student": "Ann", "set to": "", "add": "1", "reason": "$a^b$"}])
+    shown = soup(out / graded({})[0]["feedback"]).body
+    assert len(shown("msup")) == 2 and shown.code.text == "[[1, 2],\n [3, 4]]"
+    assert not re.search("[$`]", shown.text)
+
+
+def test_a_page_survives_a_volume_that_lists_its_accents_apart(graded, out, monkeypatch):
+    """As HFS+ does, which opens either spelling."""
+    glob, unlink = Path.glob, Path.unlink
+
+    def spelt(form, path):
+        return path.with_name(unicodedata.normalize(form, path.name))
+
+    monkeypatch.setattr(Path, "glob", lambda *given: [spelt("NFD", p) for p in glob(*given)])
+    monkeypatch.setattr(Path, "unlink", lambda path, **more: unlink(spelt("NFC", path), **more))
+    for _ in range(2):
+        (row,) = graded({"Zoë.ipynb": Paper("a1")})
+        assert "Zoë" in page(out, row)
 
 
 def test_feedback_shows_the_students_own_code_and_names_stay_text(graded, out):

@@ -13,6 +13,7 @@ import tarfile
 import pytest
 
 from potts_course.exercises import recovery
+from potts_course.grading import runner
 from potts_course.grading.assignments import read_assignments
 from potts_course.teaching.edition import earlier_editions
 from tests.grading.submissions import Paper, grade, hand_in, page, run, save, table, true_causes
@@ -69,8 +70,9 @@ def test_one_late_hand_in_is_refused_until_the_whole_class_has_been_seen(out, tm
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["recovery", "proteins", "homework"])
 def test_the_second_releases_folders_give_the_marks_and_the_upload_that_they_gave(
-    tmp_path, capsys, name
+    tmp_path, capsys, monkeypatch, name
 ):
+    monkeypatch.setattr(runner._Progress, "_gather", lambda *_: None)  # slow, and no part of a mark
     out, arguments = marked(name, tmp_path)
     then, typed = table(out / "grades.csv"), table(out / "written.csv")
     upload = (out / "upload/moodle.csv").read_bytes()

@@ -1,16 +1,22 @@
-"""What the last run wrote in grades.csv, to tell what has changed. No mark depends on it."""
+"""grades.csv, and what has changed since the last run wrote it. No mark depends on an old one."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from .scores import CHECK, MARKED, Score
-from .sheets import Row, heading, read_sheet
+from .sheets import Row, heading, read_sheet, write_sheet
+
+GRADES = "grades.csv"
 
 
-def read_grades(path: Path) -> dict[str, Row]:
+def write_grades(out: Path, scores: list[Score], *, semicolons: bool) -> None:
+    write_sheet(out / GRADES, (), [score.row() for score in scores], semicolons=semicolons)
+
+
+def read_grades(out: Path) -> dict[str, Row]:
     """Return the rows by their pages of feedback, whose names no spreadsheet will reformat."""
-    if not path.exists():
+    if not (path := out / GRADES).exists():
         return {}
     needed = {"student", "lab", "status", "total", "file", "feedback"}
     sheet = read_sheet(path, needed.issubset, "the columns that this command wrote (move it away)")
