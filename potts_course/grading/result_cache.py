@@ -13,10 +13,10 @@ from .runner import Incident, Job, Outcome, Result, run_submission
 from .store import digest_of
 
 FOLDER = "cache"  # a file for each Result, named by all that it depends on
-# What counts only where it is imported: a notebook's own files, and each package of `utils`.
-_PART = re.compile(r"potts_course/(?:exercises|widgets)/(?!__)(\w+)\.py|utils/(\w+)/.*")
+# These count only if a notebook or the grader imports them, at however many removes.
+_PART = re.compile(r"potts_course/(?:exercises|widgets|teaching)/(?!__)(\w+)\.py|utils/(\w+)/.*")
 _NEVER_RUN = ("potts_course/publish/", "potts_course/workspace/")
-_IMPORT = re.compile(r"(?m)^ *(?:from [\w.]+ )?import (?:\([^)]*|.*)")
+_IMPORT = re.compile(r"\n *(?:from [\w.]+ )?import (?:\([^)]*|.*)")
 
 
 class ResultCache:
@@ -29,7 +29,7 @@ class ResultCache:
                 self.parts[part] = self.parts.get(part, "") + path.read_text(encoding="utf-8")
         self.digests = {name: digest_of(code.encode()) for name, code in self.parts.items()}
         self.digests[""] += version("numpy") + version("scipy")
-        self.uses = {n: self._named(_IMPORT.findall(code)) for n, code in self.parts.items()}
+        self.uses = {n: self._named(_IMPORT.findall(f"\n{c}")) for n, c in self.parts.items()}
 
     def result(self, job: Job) -> Result:
         path = self.folder / f"{self._fingerprint(job)}.json"

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from potts_course.material import named
 from utils.storage import write_whole
@@ -33,7 +34,7 @@ class WhatWasSet:
             return cls(path)
         try:
             stored = json.loads(path.read_bytes())
-            return cls(path, list(stored["set"]), list(map(from_stored, stored["editions"])))
+            return cls(path, list(stored["set"]), list(map(_assignment, stored["editions"])))
         except (ValueError, KeyError, TypeError, AttributeError):
             raise ValueError(f"{path} is damaged. Delete it, and it will be made again.") from None
 
@@ -69,7 +70,7 @@ class WhatWasSet:
         self.names = asked or self.names
 
     def note(self, entries: list[Entry]) -> bool:
-        """Keep each edition that is met for the first time. Return whether there was a lesson's."""
+        """Keep each edition that is met for the first time. Return whether the clone lacks one."""
         self.names, before = self.names or _usual(entries), len(self.editions)
         works = [entry.work for entry in entries if entry.work]
         for assignment, _ in Counter(work.assignment for work in works).most_common():
@@ -79,15 +80,19 @@ class WhatWasSet:
                 # A student can edit their copy's metadata, so one alone is not believed.
                 edition = edition if count > 1 else copies[0].edition_by_cells
                 if edition and edition.name == assignment.name:
-                    assignment = from_stored(assignment.stored | {"edition": edition.as_stored()})
+                    assignment = _assignment(assignment.stored | {"edition": edition.as_stored()})
             self.editions += [] if assignment in self.editions else [assignment]
         unsent = set(self.names) - {assignment.name for assignment in self.editions}
         self.editions += [a for a in read_assignments() if a.name in unsent and not a.release]
-        return any(not assignment.is_lab for assignment in self.editions[before:])
+        return not set(self.editions[before:]) <= set(read_assignments())
 
     def save(self) -> None:
         stored = {"format": 1, "set": self.names, "editions": [a.stored for a in self.editions]}
         write_whole(self.path, json.dumps(stored).encode())
+
+
+def _assignment(stored: dict[str, Any]) -> Assignment:
+    return next((a for a in read_assignments() if a.stored == stored), None) or from_stored(stored)
 
 
 def _usual(entries: list[Entry]) -> list[str]:

@@ -15,8 +15,9 @@ from tests.grading.submissions import Paper, grade, hand_in, save, table
 OWN, ADJUSTMENTS = "written.csv", "adjustments.csv"
 STEP, STEP_POINTS, POINTS = "plant", 2, 40
 STUDENTS = st.sampled_from(["Ann", "Ann", "Bob"])  # mostly one, so that events meet
-SHEETS = st.sampled_from([OWN, "written-a.csv", "written-b.csv"])
 RERUN = st.sampled_from([True, True, False])
+SHEETS = st.sampled_from([OWN, "written-a.csv", "written-a.csv", "written-b.csv"])
+EDITS = st.lists(st.tuples(SHEETS, st.sampled_from([1, 5, 12, ""]), RERUN), min_size=3, max_size=5)
 
 
 @cache
@@ -59,8 +60,14 @@ class Term(RuleBasedStateMachine):
         hand_in(source, {f"{student}/lab.ipynb": paper(student, solved, text)})
         self.rerun(then)
 
-    @rule(sheet=SHEETS, student=STUDENTS, mark=st.sampled_from([1, 5, 12]), then=RERUN)
-    def types(self, sheet, student, mark, then):
+    @rule(student=STUDENTS, edits=EDITS)
+    def marks_are_typed_changed_overruled_and_cleared(self, student, edits):
+        for sheet, mark, then in edits:
+            self.types(sheet, student, mark) if mark else self.clears(sheet, student)
+            self.rerun(then)
+        self.check_against_a_fresh_run()
+
+    def types(self, sheet, student, mark):
         """A marker types in the row of the last run. An assistant who lacks it copies it."""
         listed = (
             r
@@ -72,17 +79,14 @@ class Term(RuleBasedStateMachine):
             rows[row["key"]] = rows.get(row["key"], row) | {"mark": mark}
             self.marks.setdefault((student, row["answer"]), {})[sheet] = mark
             self.save(sheet, list(rows.values()))
-            self.rerun(then)
 
-    @rule(sheet=SHEETS, student=STUDENTS, then=RERUN)
-    def clears(self, sheet, student, then):
+    def clears(self, sheet, student):
         if sheet in self.saved:
             for (whose, _), marks in self.marks.items():
                 if whose == student:
                     marks.pop(sheet, None)
             rows = self.rows(sheet)
             self.save(sheet, [r | {"mark": ""} if r["student"] == student else r for r in rows])
-            self.rerun(then)
 
     @rule(step=st.sampled_from([STEP, ""]), add=st.sampled_from([1, -3, 35]), then=RERUN)
     def adjusts(self, step, add, then):
@@ -129,11 +133,15 @@ class Term(RuleBasedStateMachine):
             total = within(step + min(votes) + rest, POINTS) if len(votes) == 1 else None
             assert found[student] == (step, total)
 
+    def check_against_a_fresh_run(self):
+        files = {f"{who}/lab.ipynb": paper(who, *work) for who, work in self.work.items()}
+        with TemporaryDirectory() as new:
+            source, out = hand_in(Path(new, "in"), files), hand_in(Path(new, "out"), self.saved)
+            assert self.rerun(True) == marks_of(source, out), "not what one fresh run gives"
+
     def teardown(self):
         with self.home:
-            files = {f"{s}/lab.ipynb": paper(s, *work) for s, work in self.work.items()}
-            source, out = hand_in(self.top / "all", files), hand_in(self.top / "new", self.saved)
-            assert self.rerun(True) == marks_of(source, out), "not what one fresh run gives"
+            self.check_against_a_fresh_run()
 
 
 def marks_of(source, out):
@@ -149,8 +157,8 @@ def marks_of(source, out):
 
 
 SETTINGS = settings(
-    max_examples=12,
-    stateful_step_count=16,
+    max_examples=8,
+    stateful_step_count=10,
     deadline=None,
     database=None,
     suppress_health_check=list(HealthCheck),

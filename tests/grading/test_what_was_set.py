@@ -111,6 +111,7 @@ def test_a_result_is_rerun_for_any_code_that_it_may_use_and_for_no_other(
         "potts_course/exercises/missing_spin.py": 0,
         "potts_course/widgets/missing_spin.py": 0,
         "utils/language/masked.py": 0,
+        "potts_course/publish/book.py": 0,
         "potts_course/exercises/recovery.py": 1,
         "potts_course/teaching/comparison.py": 1,
         "potts_course/grading/plan.py": 1,
