@@ -163,7 +163,7 @@ def _helpers(
 
     They are modules, which may name more, and data, and the pictures of a written answer.
     """
-    home, found, beside = as_sent(notebook.parts)[:-1], {}, {}
+    home, found, beside = as_sent(notebook.parts)[:-1], {}, dict[Parts, Handed]()
     for file in files:
         parts = as_sent(file.parts)
         if not file.problem and parts[: len(home)] == home and (rest := parts[len(home) :]):

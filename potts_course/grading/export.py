@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from potts_course.teaching.record import PROGRESS_PAGE
 from utils.identity import KEY_FILE
@@ -85,7 +85,7 @@ def _name(member: zipfile.ZipInfo) -> str:
     return _text(stored)
 
 
-def _file(parts: Parts, opener: Callable[[], IO[bytes]], depth: int) -> Iterator[File]:
+def _file(parts: Parts, opener: Callable[[], IO[Any]], depth: int) -> Iterator[File]:
     if any(map(_LITTER.fullmatch, parts)) or parts == ("index.html",):
         return
     try:

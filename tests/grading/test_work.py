@@ -21,7 +21,8 @@ def test_each_notebook_is_known_by_its_content_and_holds_no_work_as_given(path):
     notebook = read_notebook(path.read_bytes())
     work = Work(recognise(notebook, read_assignments()), notebook)
     assert (work.assignment.name, work.own_cells) == (path.stem, [])
-    assert work.assignment.points > 0 and all(test.subjects for test in work.assignment.tests)
+    assert sum(work.assignment.parts.values()) == work.assignment.edition.points > 0
+    assert all(test.subjects for test in work.assignment.tests)
 
 
 def test_another_editions_unedited_cells_are_not_the_students_work():
