@@ -5,7 +5,6 @@ So "Ready" needs more than passed checks: this kernel must have run the code abo
 it stands, from the top, and the file must be saved. The checks then saw what a marker will see.
 """
 
-import json
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -177,7 +176,7 @@ def _written_item(task: Task, copy: NotebookCopy) -> Item:
 def _file_item(copy: NotebookCopy, path: Path, is_fresh: bool) -> Item:
     """Say whether the saved file, by itself, does what the other lines report."""
     subject = "The saved file"
-    saved = read_cells(json.loads(path.read_bytes()))
+    saved = read_cells(front_end.saved_notebook() or {"cells": []})
     if not is_fresh:
         return Item(
             subject,
@@ -185,7 +184,8 @@ def _file_item(copy: NotebookCopy, path: Path, is_fresh: bool) -> Item:
             "A marker runs it afresh from the top. To see what they will get, save, and choose "
             "Kernel → Restart Kernel and Run All Cells.",
         )
-    if [(c.kind, c.source) for c in saved] != [(c.kind, c.source) for c in copy.cells]:
+    is_saved = [(c.kind, c.source) for c in saved] == [(c.kind, c.source) for c in copy.cells]
+    if not is_saved and not front_end.saves_itself():
         return Item(subject, "missing", "It lacks your latest changes. Save, and run this again.")
     for name in (file.stem for file in path.parent.glob("*.py")):
         file = getattr(sys.modules.get(name), "__file__", None)

@@ -8,7 +8,7 @@ from typing import Any
 from potts_course.cells import is_as_given, text
 
 from .edition import Edition, Task, was_given
-from .prose import sort_prose, text_of
+from .prose import parsed, sort_prose, text_of
 from .record import Record
 
 
@@ -68,6 +68,11 @@ class NotebookCopy:
         return bool(check and check.done) and self.holds(task)
 
     def is_broken(self, task: Task) -> bool:
-        """Whether an exercise has passed, and its latest version does not."""
+        """Whether an exercise has passed, and its latest version does not, or cannot even run."""
         check = self.record.checks.get(task.name)
-        return bool(check and check.passed and check.latest != "correct") and self.holds(task)
+        if not (check and check.passed and self.holds(task)):
+            return False
+        its_cells = (
+            c for c in self.cells if c.kind == "code" and f".{task.name}.check" in c.source
+        )
+        return check.latest != "correct" or not any(parsed(cell.source) for cell in its_cells)

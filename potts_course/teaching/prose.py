@@ -39,12 +39,17 @@ def is_prose(cell: Cell) -> bool:
     is_magic = cell.source.lstrip().startswith(("%", "!"))
     if cell.grade_id or is_magic or _LOOKS_LIKE_CODE.search(cell.source):
         return False
+    tree = parsed(cell.source)
+    return tree is None or not any(isinstance(node, _ACTS) for node in ast.walk(tree))
+
+
+def parsed(source: str) -> ast.Module | None:
+    """Return a code cell as IPython would read it, or None if it could not."""
     try:
         with warnings.catch_warnings(action="ignore"):  # such as "\l" in a formula
-            tree = ast.parse(TransformerManager().transform_cell(cell.source))
+            return ast.parse(TransformerManager().transform_cell(source))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return True
-    return not any(isinstance(node, _ACTS) for node in ast.walk(tree))
+        return None
 
 
 def sort_prose(

@@ -73,7 +73,7 @@ class Summary:
         """Where no notebook can be seen, it is taken to hold each of the file's tasks."""
         tasks = [Task("prediction", name, "") for name in self.predictions]
         tasks += [Task("exercise", name, f"`{name}`") for name in self.exercises]
-        cells = [Cell("code", f"tutor.{task.name}.ask tutor.{task.name}.check") for task in tasks]
+        cells = [Cell("code", f"tutor.{t.name}.ask, tutor.{t.name}.check") for t in tasks]
         return NotebookCopy(Edition("", "", self.lesson, "", tuple(tasks)), cells, record)
 
 
@@ -150,7 +150,7 @@ class Report:
         if isinstance(thing, Prediction):
             line = _prediction(thing, self.record.choices.get(name))
         else:
-            line = _exercise(task, self.record.checks.get(name))
+            line = _exercise(task, self.record.checks.get(name), copy.is_broken(task))
         if copy.holds(task) or copy.is_done(task):
             return line
         gone = "It is missing from this notebook. To get it back, paste this into a new code cell:"
@@ -168,7 +168,7 @@ def _prediction(prediction: Prediction, choice: Choice | None) -> _Line:
     return _Line(name, "✗", WRONG, choice.question, outcome)
 
 
-def _exercise(task: Task, check: Check | None) -> _Line:
+def _exercise(task: Task, check: Check | None, is_broken: bool) -> _Line:
     name, subject = task.name, task.title
     if check is None:
         return _Line(name, _OPEN, _GREY, subject, "Not attempted yet.")
@@ -177,7 +177,7 @@ def _exercise(task: Task, check: Check | None) -> _Line:
         return _Line(name, _OPEN, WRONG, subject, f"Tried, and not passed yet.{met}")
     if not check.passed:
         return _Line(name, "✓", NEUTRAL, subject, f"Recorded, to be marked later.{met}")
-    since = "" if check.latest == "correct" else " Your latest version does not pass."
+    since = " Your latest version does not pass." if is_broken else ""
     return _Line(name, "✓", RIGHT, subject, f"Passed.{since}{met}")
 
 
@@ -185,12 +185,12 @@ def _section(title: str, lines: list[_Line]) -> str:
     def row(line: _Line) -> str:
         is_linked = line.mark == _OPEN and front_end.request_note()  # the extension follows these
         link = f' <a href="#potts-{line.name}">Go there</a>' if is_linked else ""
-        more = f"<pre>{escape(line.to_paste)}</pre>" if line.to_paste else link
+        cell = f'<pre style="padding: 0.4em">{escape(line.to_paste)}</pre>'
         return (
             f'<div style="display: flex; margin-top: 0.4em"><span style="color: {line.colour}; '
             f'min-width: 1.5em; font-weight: bold">{line.mark}</span><span>'
-            f"{text_to_html(line.subject)}<br><em>{text_to_html(line.outcome)}</em>{more}"
-            "</span></div>"
+            f"{text_to_html(line.subject)}<br><em>{text_to_html(line.outcome)}</em>"
+            f"{cell if line.to_paste else link}</span></div>"
         )
 
     rows = "".join(map(row, lines))

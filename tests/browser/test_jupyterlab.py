@@ -15,6 +15,7 @@ from tests.browser.lab.coming_back import *
 from tests.browser.lab.formulas import *
 from tests.browser.lab.graphs import *
 from tests.browser.lab.veil import *
+from tests.browser.lab.own_work import *
 from tests.browser.lab.export import *
 from tests.browser.lab.faults import *  # last, since it leaves the page broken
 

@@ -159,6 +159,12 @@ def test_a_task_stays_open_whatever_became_of_its_cell(tutor, monkeypatch, line,
     assert "Nothing is left" not in repr(tutor.summary())
 
 
+def test_a_pass_whose_cell_now_has_a_syntax_error_is_not_called_finished(tutor, monkeypatch):
+    show(monkeypatch, [("code", "x = 1\ntutor.half.check(x)")], since=lambda s: s.replace("1", "("))
+    tutor.half.check(0.5)
+    assert "But your latest version of 1 does not pass." in repr(tutor.summary())
+
+
 def test_without_the_extension_the_outputs_carry_the_record_to_the_next_kernel(tmp_path):
     path = tmp_path / "lesson.ipynb"
 
