@@ -51,7 +51,7 @@ def yours_or_ours(
     else:
         print(
             f"With your {name} this cell would take about {_spelt(seconds)}, so it uses the "
-            "course's.\nTo use yours all the same, add `wait=True`."
+            f"course's.\nTo use yours all the same, add `wait=True` to the call that takes {name}."
         )
         return ours
     if verdict.status != "correct":

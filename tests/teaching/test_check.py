@@ -98,6 +98,10 @@ def test_rounding_on_paper_is_fair_at_every_size(truth, right, wrong):
     assert [exercise.check(x).score for x in right + wrong] == [1] * len(right) + [0] * len(wrong)
 
 
+def test_a_number_rounded_to_one_figure_is_told_so():
+    assert Exercise(9 / 13, "Yes.", ()).check(0.7).mistake == slips.ROUNDED
+
+
 def test_the_table_of_replies_holds_no_wording_of_the_answer_and_decides_as_the_check_does():
     for x in (0.964, 0.96, 0.966, 0.84, -27 / 28):
         first = next(r for r in ODDS.replies() if any(a <= x <= b for a, b in r.ranges[0]))
