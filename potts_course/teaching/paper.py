@@ -50,6 +50,9 @@ def replies(
         "That is rounded too far. Give more decimals, or the exact expression.", ROUNDED, 0.5
     )
     table += [reply(right, rough, figures=2), *(reply(*pair, figures=2) for pair in wrong)]
+    one_figure = [float(f"{x:.1g}") for x in right]
+    if all(x % 1 for x in one_figure):  # a whole number is more likely a guess than a rounding
+        table.append(Reply(tuple((_around(x, 1e-7),) for x in one_figure), rough))
     table.append(reply(-right, slip("The size is right, but the sign is reversed.", SIGN)))
     if np.any(right % 1):  # of a small whole number, these replies would be the answer itself
         twice = slip("That is off by a factor of 2. What is counted twice, or halved?", FACTOR)
