@@ -14,14 +14,19 @@ sphinx:
     html_copy_source: false
     # These paths start from _static. potts_course/publish/web fills _course.
     html_css_files: [../_course/graph.css, ../_course/widgets.css, ../_course/site.css]
-    html_js_files: [../_course/graph.js, ../_course/widgets.js, ../_course/site.js]
+    html_js_files:
+      - ../_course/graph.js
+      - ../_course/arithmetic.js
+      - ../_course/widgets.js
+      - ../_course/search.js
+      - ../_course/site.js
+      - ../_course/veil.js
     mathjax_path: ../_course/mathjax.js
+    mathjax_options: { async: async }  # the text and the veil do not wait for its 2 MB
     mathjax3_config:
       options: { enableMenu: false }  # its menu would load files that we leave out
       # Sphinx wraps any formula that has a line break in `split`, which refuses an equation's number.
       tex: { environments: { split: ["", ""] } }
-    html_search_scorer: scorer.js
-    html_show_search_summary: false  # an excerpt could give a prediction away
     myst_heading_anchors: 3
     nb_ipywidgets_js: {}
     html_theme_options:

@@ -14,7 +14,7 @@ import yaml
 from potts_course.material import require_clone
 from utils import language
 
-from . import live, web
+from . import live, search, web
 from .recording.store import FOLDER
 from .staging import stage
 
@@ -30,7 +30,7 @@ main()
 def build_site(out: Path | None = None, *, coarse: bool = False) -> Path:
     """Build the site and its decks, and return their folder. A warning of Sphinx is an error.
 
-    A `coarse` site records two values of each control, which is enough for a test.
+    A `coarse` site moves only one control of an explorer at a time, which is enough for a test.
     """
     root = require_clone("Building the site")
     out = (out or root / "_build" / "html").resolve()
@@ -43,6 +43,7 @@ def build_site(out: Path | None = None, *, coarse: bool = False) -> Path:
         played, source = Path(scratch, "played"), Path(scratch, "source")
         recordings = live.record_all(root, notebooks, played, coarse=coarse)
         web.copy_assets(played)
+        search.write_texts(root, listed, recordings, played)
         stage(root, listed, recordings, source)
         print("Writing the pages.", file=sys.stderr)
         _run_jupyter_book(source)

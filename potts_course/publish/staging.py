@@ -15,14 +15,19 @@ from .recording.notebook import Recording
 from .recording.store import Recorded
 
 FRONT_FIGURE = re.compile(r"<!-- the first explorer of (\S+) -->")
-DECK_LINK = re.compile(r"\[([^\]]+)\]\(((?:\.\./)?)course/lectures/(\w+)\.md\)")
-TYPE_THIS = re.compile(r"\bType(?= (?:the [a-z ]+)?`)")  # the site offers these as examples
+DECK_LINK = re.compile(
+    r"\[([^\]]+)\]\(((?:\.\./)?)course/lectures/(\w+)\.md\)(?=(?:, slides (\d+) to (\d+))?)"
+)
 ON_THE_WEB = Recorded(
     "pointer",
     {
         "text": "On this page the cells have been run for you, and the controls work.",
         "link": "To write code, run the notebook",
     },
+)
+A_LAB = Recorded(
+    "pointer",
+    {"text": "A lab is done in its notebook, and this page only shows it.", "link": "Run it"},
 )
 UNCHECKED = Recorded("pointer", {"text": "In the notebook, this cell checks what you write."})
 STILL = Recorded("pointer", {"text": "This figure stands still here. The notebook's has controls."})
@@ -39,19 +44,16 @@ def stage(root: Path, pages: list[Path], recordings: dict[Path, Recording], fold
     for path in [Path("_toc.yml"), Path("_config.yml"), *pictures, *pages]:
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(root / path, folder / path)
-    prose = {}
     for path in pages:
         if path.suffix == ".ipynb":
             notebook = nbformat.read(root / path, as_version=4)
-            text = "\n".join(c.source for c in notebook.cells if c.cell_type == "markdown")
-            _adapt_notebook(notebook, recordings[path])
+            _adapt_notebook(
+                notebook, recordings[path], A_LAB if "labs" in path.parts else ON_THE_WEB
+            )
             nbformat.write(notebook, folder / path)
         else:
             text = (root / path).read_text(encoding="utf-8")
             (folder / path).write_text(_adapt_page(text, recordings), encoding="utf-8")
-        prose[path.as_posix()] = text
-    scorer = web.TEMPLATES.get_template("scorer.js.jinja").render(prose=prose)
-    (folder / "scorer.js").write_text(scorer, encoding="utf-8")
 
 
 def _adapt_page(text: str, recordings: dict[Path, Recording]) -> str:
@@ -59,14 +61,19 @@ def _adapt_page(text: str, recordings: dict[Path, Recording]) -> str:
         widgets = recordings[Path(marker[1])].widgets.values()
         return _raw(next(widget for widget in widgets if widget.kind == "explorer"), root="")
 
-    return FRONT_FIGURE.sub(figure, DECK_LINK.sub(r'<a href="\2lectures/\3.html">\1</a>', text))
+    def deck(link: re.Match[str]) -> str:
+        """A plan's "slides 2 to 3" opens at slide 2, and leads from slide 3 to the next deck."""
+        title, up, name, first, last = link.groups()
+        slides = f"?last={last}#/{int(first) - 1}" if first else ""
+        return f'<a href="{up}lectures/{name}.html{slides}">{title}</a>'
+
+    return FRONT_FIGURE.sub(figure, DECK_LINK.sub(deck, text))
 
 
-def _adapt_notebook(notebook: NotebookNode, recording: Recording) -> None:
+def _adapt_notebook(notebook: NotebookNode, recording: Recording, notice: Recorded) -> None:
     parts: list[NotebookNode | Recorded] = []
     for number, cell in enumerate(notebook.cells):
         if cell.cell_type != "code":
-            cell.source = TYPE_THIS.sub("Choose", cell.source)
             parts.append(cell)
         elif widget := recording.widgets.get(number) or IN_PLACE_OF.get(cells.called(cell.source)):
             if widget.kind != "exercise" and not cells.is_one_call(cell.source):
@@ -75,7 +82,7 @@ def _adapt_notebook(notebook: NotebookNode, recording: Recording) -> None:
         else:
             parts += _as_stored(cell)
             parts += [STILL] if number in recording.left_still else []
-    parts.insert(1, ON_THE_WEB)
+    parts.insert(1, notice)
     notebook.cells = [new_markdown_cell(_raw(p)) if isinstance(p, Recorded) else p for p in parts]
 
 

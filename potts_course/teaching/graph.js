@@ -32,7 +32,7 @@ function render({ model, el }) {
       if (!["Enter", " "].includes(event.key) || event.shiftKey || event.ctrlKey) return;
       event.preventDefault();
       event.stopPropagation();
-      action();
+      element.dispatchEvent(new MouseEvent("click", { bubbles: true }));
     });
     return element;
   }
@@ -51,23 +51,25 @@ function render({ model, el }) {
     return svg("g", { class: active ? "edge active" : "edge" }, ...parts);
   }
 
-  function drawNode({ name, lines, at, radii: [rx, ry], badge, role }, number, locked) {
+  function drawNode({ name, lines, at, radii: [rx, ry], role }, number, locked) {
     const node = svg(
       "g",
       { class: `node ${role}`, transform: `translate(${at})`, role: locked ? "img" : "button" },
       svg("title", {}, name),
       svg("ellipse", { class: "halo", rx: rx + 6, ry: ry + 6 }),
       svg("ellipse", { class: "disc", rx, ry }),
-      ...lines.map((line, k) => svg("text", { y: 19 * (k - (lines.length - 1) / 2) }, line)),
+      ...lines.map((line, k) => svg("text", { y: 19 * (k - (lines.length - 1) / 2) }, `${line} `)),
     );
     node.setAttribute("aria-label", `${name}, ${ROLES[role]}`);
-    if (role === "x" || role === "y") {
-      const place = { class: "badge", transform: `translate(${badge})` };
-      node.append(svg("g", place, svg("circle", { r: 9 }), svg("text", {}, role.toUpperCase())));
-    }
     if (locked) return node;
     fill(node, { tabindex: 0, "aria-pressed": role === mode }, []);
     return onPress(node, () => model.send({ node: number, role: mode }));
+  }
+
+  // It lies outside its node, whose visible text must be part of its name for a screen reader.
+  function drawBadge({ at, badge, role }) {
+    const place = { class: `badge ${role}`, transform: `translate(${at}) translate(${badge})`, "aria-hidden": true };
+    return svg("g", place, svg("circle", { r: 9 }), svg("text", {}, role.toUpperCase()));
   }
 
   function drawPath({ text, state, reason, edges }, lines) {
@@ -84,7 +86,8 @@ function render({ model, el }) {
     const lines = scene.edges.map(drawEdge);
     const nodes = scene.nodes.map((node, number) => drawNode(node, number, scene.locked));
     fill(drawing, { viewBox: scene.box.join(" "), "aria-label": scene.description }, []);
-    drawing.replaceChildren(...lines, ...nodes);
+    const badges = scene.nodes.filter(({ role }) => role === "x" || role === "y").map(drawBadge);
+    drawing.replaceChildren(...lines, ...nodes, ...badges);
     nodes[focused]?.focus({ preventScroll: true });
     board.classList.toggle("wide", scene.wide);
     board.style.setProperty("--drawn-width", scene.box[2]);

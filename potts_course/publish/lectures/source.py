@@ -62,15 +62,17 @@ def read_deck(path: Path) -> list[Slide]:
 
 
 def _slide(path: Path, heading: SyntaxTreeNode, body: list[SyntaxTreeNode]) -> Slide:
-    last = body[-1] if body and body[-1].type == "fence" else None
-    timed = last and re.fullmatch(r"\{notes\}\s+(\d*\.?\d+)", last.info.strip())
-    if not (last and timed and last.content.strip()):
-        raise ValueError(
-            f"{_place(path, heading)}: the slide must end in its speaker notes, a fence that "
-            "opens with the slide's minutes, as in ```{notes} 1.5"
-        )
+    notes, minutes = "", 0.0
+    if body and body[-1].type == "fence" and body[-1].info.startswith("{notes}"):
+        *body, last = body
+        timed = re.fullmatch(r"\{notes\}\s*(\d*\.?\d+)?", last.info.strip())
+        if not timed:
+            raise ValueError(
+                f"{_place(path, last)}: only the slide's minutes may follow, as in ```{{notes}} 1.5"
+            )
+        notes, minutes = MARKDOWN.render(last.content), float(timed[1] or 0)
     columns: list[list[list[Cell | str]]] = [[[]]]
-    for node in body[:-1]:
+    for node in body:
         if node.type == "hr":
             columns.append([[]])
         elif node.type == "paragraph" and node.children[0].content == PAUSE:
@@ -81,8 +83,7 @@ def _slide(path: Path, heading: SyntaxTreeNode, body: list[SyntaxTreeNode]) -> S
             raise ValueError(f"{_place(path, node)}: {node.info} is out of place, or unknown.")
         else:
             columns[-1][-1].append(_html(node))
-    notes = MARKDOWN.render(last.content)
-    return Slide(_html(heading.children[0]), columns, notes, float(timed[1]))
+    return Slide(_html(heading.children[0]), columns, notes, minutes)
 
 
 def _cell(text: str) -> Cell:

@@ -24,8 +24,13 @@ def record_exercise(exercise: Exercise, variable: str) -> Recorded:
     size = len(replies[0].ranges)
     if np.asarray(exercise.truth).dtype == bool:
         form = "True or False" if size == 1 else f"{size} times True or False, with commas between"
+        advice = ""
     else:
         form = "a number or a fraction" if size == 1 else f"{size} numbers, with commas between"
+        advice = (
+            " Write a decimal with a point, as in 0.25. An expression such as `ln(2) / (1 + 3^2)`"
+            " will do too, with `*` for each product and no letters of your own."
+        )
     table = {
         "size": size,
         "replies": [
@@ -34,8 +39,6 @@ def record_exercise(exercise: Exercise, variable: str) -> Recorded:
             if all(np.isfinite(ranges).all() for ranges in reply.ranges)
         ],
         "unknown": paper.UNKNOWN._repr_html_(),
-        "unreadable": card(
-            "Not read.", f"Type {form}. Write a decimal with a point, as in 0.25.", NEUTRAL
-        ),
+        "unreadable": card("Not read.", f"Type {form}.{advice}", NEUTRAL),
     }
     return Recorded("exercise", {"variable": variable, "example": form, "table": table})

@@ -1,7 +1,5 @@
 """An explorer's own `draw`, run at every setting of its grid."""
 
-from itertools import product
-
 import numpy as np
 
 from potts_course.teaching.explorer import Explorer
@@ -12,10 +10,10 @@ from .store import Recorded, Store, box
 
 def record_explorer(explorer: Explorer, store: Store, *, coarse: bool) -> Recorded:
     """Store the bare frame once, and for each setting only the pixels that `draw` changes."""
-    axes = grid.axes(explorer, coarse=coarse)
+    axes = grid.axes(explorer)
     bare = explorer.canvas.render(lambda *_: "", {})[0].copy()
     frames: dict[str, tuple[str | None, str]] = {}
-    for setting in product(*(range(len(axis.choices)) for axis in axes)):
+    for setting in grid.settings(axes, coarse=coarse):
         values = {axis.name: axis.choices[k][1] for axis, k in zip(axes, setting, strict=True)}
         key = ",".join(map(str, setting))
         try:

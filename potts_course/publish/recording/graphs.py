@@ -10,6 +10,7 @@ from .answers import record_prediction
 from .store import Recorded, Store
 
 MOST_SCENES = 1024
+MOST_COARSE_SCENES = 32
 DRILL_QUESTIONS = 12
 
 
@@ -29,7 +30,7 @@ def record_typed_graph(typed: TypedGraph, store: Store, *, coarse: bool) -> Reco
 def record_drill(drill: Drill, store: Store, *, coarse: bool) -> Recorded:
     """The drill's first questions, each with its graph before the answer and after."""
     questions = []
-    for _ in range(2 if coarse else DRILL_QUESTIONS):
+    for _ in range(DRILL_QUESTIONS):
         locked = drill.graph.widget.scene
         drill.graph.reveal()
         data = store.data(scenes(drill.graph, coarse=coarse) | {"locked": locked})
@@ -55,7 +56,7 @@ def scenes(graph: ClickableGraph, *, coarse: bool = False) -> dict[str, Any]:
         return ",".join(map(str, sorted(number[node] for node in nodes)))
 
     found = {key(start): graph.widget.scene}
-    for observed in sets[: 2 * len(free) + 2 if coarse else MOST_SCENES]:
+    for observed in sets[: MOST_COARSE_SCENES if coarse else MOST_SCENES]:
         _observe(graph, observed)
         found[key(observed)] = graph.widget.scene
     _observe(graph, start)

@@ -1,6 +1,7 @@
 """The settings of an explorer that the site records."""
 
 from dataclasses import dataclass
+from itertools import product
 from math import isclose, prod
 from numbers import Real
 from typing import Any, Literal
@@ -27,8 +28,8 @@ class Axis:
     start: int
 
 
-def axes(explorer: Explorer, *, coarse: bool = False) -> list[Axis]:
-    """Return the grid. A `coarse` one keeps each control's default and one other value.
+def axes(explorer: Explorer) -> list[Axis]:
+    """Return the grid.
 
     >>> from potts_course.widgets.start_here import first_guess_explorer
     >>> [label for label, _ in axes(first_guess_explorer())[0].choices]
@@ -42,7 +43,28 @@ def axes(explorer: Explorer, *, coarse: bool = False) -> list[Axis]:
             f"The explorer has {' × '.join(map(str, sizes))} = {prod(sizes):,} settings, and at "
             f"most {limit} are recorded. Name fewer values with `grid=`."
         )
-    return [_two_values(axis) for axis in grid] if coarse else grid
+    return grid
+
+
+def settings(grid: list[Axis], *, coarse: bool) -> list[tuple[int, ...]]:
+    """Return the index of each control's value, for each setting that is recorded.
+
+    A `coarse` recording moves one control at a time: to each of its options, or if it is a slider
+    to its far end.
+    """
+    if not coarse:
+        return list(product(*(range(len(axis.choices)) for axis in grid)))
+    start = tuple(axis.start for axis in grid)
+    found = [start]
+    for k, axis in enumerate(grid):
+        stops = range(len(axis.choices))
+        moves = [far_end(axis)] if axis.kind == "slider" else stops
+        found += [(*start[:k], stop, *start[k + 1 :]) for stop in moves]
+    return list(dict.fromkeys(found))
+
+
+def far_end(axis: Axis) -> int:
+    return 0 if axis.start else len(axis.choices) - 1
 
 
 def _axis(name: str, control: Any, named: Any) -> Axis:
@@ -80,9 +102,3 @@ def _same(a: Any, b: Any) -> bool:
     if isinstance(a, Real) and isinstance(b, Real):
         return isclose(a, b, rel_tol=1e-9, abs_tol=1e-12)
     return a is b or bool(a == b)
-
-
-def _two_values(axis: Axis) -> Axis:
-    kept = sorted({axis.start, 0 if axis.start else min(1, len(axis.choices) - 1)})
-    choices = [axis.choices[k] for k in kept]
-    return Axis(axis.name, axis.label, axis.kind, choices, kept.index(axis.start))

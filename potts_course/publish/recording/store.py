@@ -37,8 +37,8 @@ class Store:
         return path.relative_to(self.site).as_posix()
 
     def data(self, value: Any) -> str:
-        """Save a value as a script, because a page opened from disk may load nothing else."""
-        script = f"document.currentScript.recorded = {json.dumps(value, separators=(',', ':'))};\n"
+        """Save a value, and return its address within the site."""
+        script = as_script(value)
         path = self._path(script.encode(), ".js")
         path.write_text(script, encoding="utf-8")
         return path.relative_to(self.site).as_posix()
@@ -47,6 +47,11 @@ class Store:
         folder = self.site / FOLDER / self.name
         folder.mkdir(parents=True, exist_ok=True)
         return folder / (hashlib.sha1(content, usedforsecurity=False).hexdigest()[:12] + suffix)
+
+
+def as_script(value: Any) -> str:
+    """Return a value as a script, because a page opened from disk may load nothing else."""
+    return f"document.currentScript.recorded = {json.dumps(value, separators=(',', ':'))};\n"
 
 
 def still(png: bytes, caption: str, store: Store) -> Recorded:

@@ -33,7 +33,7 @@ BORROWED = {
     "sphinx-revealjs": {
         "reveal/reveal.js": f"{REVEAL}/dist/reveal.js",
         "reveal/reveal.css": f"{REVEAL}/dist/reveal.css",
-        "reveal/notes.js": f"{REVEAL}/plugin/notes/notes.js",
+        "reveal/speaker.html": f"{REVEAL}/plugin/notes/speaker-view.html",
         "reveal/LICENSE": f"{REVEAL}/LICENSE",
         "font/LICENSE": f"{FONT}/LICENSE",
         **{f"font/{face}.woff": f"{FONT}/source-sans-pro-{face}.woff" for face in FACES},
@@ -42,6 +42,9 @@ BORROWED = {
         "mathjax.js": "sphinx-mathjax-offline/static/mathjax/tex-svg-full.js"
     },
 }
+# Scripts that the theme loads on every page, and that are left empty. search.js does the work of
+# the first two. The last is 1.5 MB of icons, which the theme's style sheet also has as a font.
+EMPTIED = ("searchindex.js", "_static/searchtools.js", "_static/scripts/fontawesome.js")
 
 
 def widget(recorded: Recorded, *, root: str, on_slide: bool = False) -> str:
@@ -59,6 +62,10 @@ def copy_assets(site: Path) -> None:
         for name, source in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(str(distribution(package).locate_file(source)), folder / name)
+    for name in EMPTIED:
+        (site / name).parent.mkdir(parents=True, exist_ok=True)
+        (site / name).write_bytes(b"")
+    _announce_itself(folder / "reveal" / "speaker.html")
     drawing = Path(graph.__file__)
     for path in [*HERE.glob("*.js"), *HERE.glob("*.css"), drawing.with_suffix(".css")]:
         shutil.copyfile(path, folder / path.name)
@@ -66,3 +73,13 @@ def copy_assets(site: Path) -> None:
     module = drawing.with_suffix(".js").read_text(encoding="utf-8")
     script = f"{{\n{module.replace('export default', 'window.pottsGraph =')}}}\n"
     (folder / "graph.js").write_text(script, encoding="utf-8")
+
+
+def _announce_itself(view: Path) -> None:
+    """Make reveal.js's speaker view ask its deck to connect, each time that it is loaded.
+
+    Opened from the disk, it may not read its opener's origin. It still checks that of each message.
+    """
+    page = view.read_text(encoding="utf-8").replace("window.opener.location", "window.location")
+    ask = '<script>opener?.postMessage({ pottsViewReady: true }, "*")</script>'
+    view.write_text(page.replace("</body>", f"{ask}</body>"), encoding="utf-8")

@@ -1,4 +1,4 @@
-// Starts reveal.js once the formulas and widgets are in place, and keeps the keys for the slides.
+// Starts reveal.js, keeps each vote's answer back, and keeps the keys for the slides.
 
 // Each formula carries its own glyphs, so that it survives being copied into the speaker view.
 window.MathJax = {
@@ -6,10 +6,24 @@ window.MathJax = {
   options: { enableMenu: false },
 };
 
-window.pottsDeck = new Promise((resolve) => addEventListener("load", resolve)).then(async () => {
-  await Promise.all([MathJax.startup.promise, pottsWidgets, document.fonts.ready]);
+// A plan that takes only a deck's first slides names the last of them, and the way on is offered there.
+{
+  const slides = [...document.querySelectorAll(".slides > section")];
+  const last = Number(new URLSearchParams(location.search).get("last"));
+  if (last > 1 && slides[last]) {
+    slides[last - 1].querySelector(".number").before(...document.querySelectorAll("footer a.keys"));
+    slides.slice(last).forEach((slide) => slide.remove());
+  }
+}
+
+const typeset = new Promise((resolve) => addEventListener("load", resolve)).then(async () => {
+  await Promise.all([MathJax.startup?.promise, document.fonts.ready]);
   // The speaker view lacks the style that hides these copies for screen readers.
   document.querySelectorAll(".notes mjx-assistive-mml").forEach((copy) => copy.remove());
+});
+
+window.pottsDeck = pottsWidgets.then(async () => {
+  if (location.search.includes("print-pdf")) await typeset; // on a screen the slides do not wait for their formulas
   Reveal.on("pdf-ready", () => print());
   await Reveal.initialize({
     width: 1280,
@@ -26,14 +40,20 @@ window.pottsDeck = new Promise((resolve) => addEventListener("load", resolve)).t
     pdfMaxPagesPerSlide: 1,
     keyboardCondition(event) {
       pressPastTheEnd(event); // only here do the speaker view's keys arrive too
-      // A list keeps its arrows, and a button its space bar. A key from the speaker view has no target.
-      return !event.target?.matches(event.key === " " ? "select, button" : "select");
+      // A button keeps its space bar. A key from the speaker view has no target.
+      return !(event.key === " " && event.target?.matches("button, summary"));
     },
-    plugins: [RevealNotes],
   });
   // The press that marks the right option puts the class's choice away.
   Reveal.on("fragmentshown", ({ fragment }) => fragment.parentElement.choose?.(null));
-  if (parent !== window) parent.opener?.postMessage({ pottsCopyReady: true }, "*");
+  // reveal.js counts every slide that was jumped over as shown to its end. Only a press holds a vote.
+  Reveal.on("fragmentshown", ({ fragments }) => fragments.forEach((part) => part.classList.add("pressed")));
+  Reveal.on("fragmenthidden", ({ fragments }) => fragments.forEach((part) => part.classList.remove("pressed")));
+  Reveal.on("slidechanged", () => {
+    document.querySelectorAll(".menu").forEach((menu) => (menu.open = false));
+    if (Reveal.getCurrentSlide().querySelector(".answer.visible:not(.pressed)")) Reveal.navigateFragment(-1);
+  });
+  await typeset;
 });
 
 // A clicker cannot click "Next deck". So a press past the end lights that link, and another follows it.
@@ -91,47 +111,10 @@ addEventListener(
 {
   let byPointer = false;
   const release = () => setTimeout(() => document.activeElement.blur());
-  const keepsFocus = (element) => element.matches("select, input[type=text]");
+  const keepsFocus = (element) => element.matches("input[type=text]");
   addEventListener("pointerdown", () => (byPointer = true), true);
   addEventListener("keydown", () => (byPointer = false), true);
   addEventListener("pointerup", () => keepsFocus(document.activeElement) || release(), true);
   addEventListener("click", () => byPointer && !keepsFocus(document.activeElement) && release(), true);
-  addEventListener("change", ({ target }) => byPointer && target.matches("select") && release());
   addEventListener("submit", release);
 }
-
-// The speaker view holds a copy of the deck. What is done to its controls is repeated for the room.
-{
-  const controls = () => [...document.querySelectorAll(".potts-widget :is(input, select, button, .node), a")];
-  function forward(event) {
-    const { type, target } = event;
-    const control = target.closest(type === "click" ? "button, .node, a" : "input, select");
-    if (!control || parent === window) return;
-    if (control.matches("a")) event.preventDefault(); // the room follows the link, and the copy follows the room
-    const { value, checked } = control;
-    const message = { control: controls().indexOf(control), type, value, checked };
-    parent.opener?.postMessage({ pottsControl: message }, "*");
-  }
-  addEventListener("input", forward, true);
-  addEventListener("click", forward, true);
-  addEventListener("message", ({ data, source }) => {
-    if (!data?.pottsControl || source.parent.opener !== window) return;
-    const { control, type, value, checked } = data.pottsControl;
-    const target = controls()[control];
-    if (type === "input") Object.assign(target, { value, checked });
-    target.dispatchEvent(new (type === "click" ? MouseEvent : Event)(type, { bubbles: true }));
-  });
-}
-
-// reveal.js loads the speaker view's copies only once, so they must be told when the room changes deck.
-let leaving = false;
-addEventListener("message", ({ data, source }) => {
-  if (typeof data === "string" && data.includes('"heartbeat"') && source?.opener === window) {
-    for (let k = 0; k < source.length; k++) source[k].postMessage({ pottsPath: location.pathname }, "*");
-  } else if (data?.pottsPath && source === parent.opener && data.pottsPath !== location.pathname && !leaving) {
-    leaving = true; // or each heartbeat would start a slow load afresh
-    location.replace(Object.assign(new URL(location), { pathname: data.pottsPath, hash: "" }));
-  } else if (data?.pottsCopyReady && source?.parent.opener === window) {
-    Reveal.dispatchEvent({ type: "slidechanged" }); // on which the speaker view is sent the room's slide
-  }
-});

@@ -1,121 +1,15 @@
-// What a page adds to its widgets: the veil, the first choices, search results, a phone's layout, and printing.
-document.addEventListener("DOMContentLoaded", async () => {
-  await pottsWidgets;
+// How a page is laid out: on a phone, for the keyboard, and on paper.
+pottsParsed.then(() => {
+  // The theme gives its folds no name, and its search button one that is not its text. Its drawers stay open.
+  for (const fold of document.querySelectorAll(".bd-docs-nav details"))
+    fold.firstElementChild.setAttribute("aria-label", `Pages under ${fold.previousElementSibling.textContent.trim()}`);
+  for (const button of document.querySelectorAll(".search-button-field")) button.removeAttribute("aria-label");
+  document.addEventListener("click", ({ target }) => target.closest("a")?.closest("dialog")?.close());
+
   const article = document.querySelector("article.bd-article");
+  if (!article) return;
   const all = (selector, parent = article) => [...parent.querySelectorAll(selector)];
-  if (!article) {
-    // This is the search page. Each result takes the query along, but not as "q", which would start a search there.
-    const results = document.getElementById("search-results");
-    const addQuery = () => all("li a", results).forEach((link) => (link.search = location.search.replace("q=", "find=")));
-    return results && new MutationObserver(addQuery).observe(results, { childList: true, subtree: true });
-  }
-
-  // Where the phrase of a search is: in the title, or else where it is defined, or else first used.
-  const plain = (text) => ` ${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, " ").trim()}`;
-  const phrase = plain(new URLSearchParams(location.search).get("find") ?? "");
-  const places = ["h1", "p strong", "h2, h3, p, pre, summary, .question"].flatMap((kind) => all(kind));
-  const found = phrase.trim() && !location.hash ? places.find((place) => plain(place.textContent).includes(phrase)) : null;
-
-  // Everything after the first open prediction is veiled.
-  const predictions = all(".potts-prediction.veils");
-  const passed = new Map(); // each one's first choice, or "" if it was skipped
-  const note = document.createElement("div");
-  note.className = "potts-widget potts-veil";
-  note.innerHTML = `<span><b>Your phrase is further down.</b> The page goes on when you have chosen.</span>
-    <button type="button">Skip this question</button> <button type="button">Show the whole page</button>`;
-  const further = note.querySelector("b");
-  const question = (box) => box.querySelector(".question span").textContent;
-  const options = (box) => all(".options span", box).map((option) => option.textContent);
-
-  function veil() {
-    listChoices();
-    all(".veiled").forEach((element) => element.classList.remove("veiled"));
-    const open = predictions.find((box) => !passed.has(box));
-    if (!open) return note.remove();
-    open.after(note);
-    for (let above = note; above !== article; above = above.parentElement)
-      for (let next = above.nextElementSibling; next; next = next.nextElementSibling)
-        next.classList.add("veiled");
-    further.hidden = !found?.closest(".veiled");
-  }
-
-  // The browser keeps each first choice. One that forbids storage just asks again.
-  function storage(method, box, ...value) {
-    try {
-      return localStorage[method](`${location.pathname} ${question(box)}`, ...value);
-    } catch {
-      return null;
-    }
-  }
-  function pass(box, choice = "") {
-    passed.set(box, passed.get(box) || choice);
-    storage("setItem", box, passed.get(box));
-  }
-  for (const box of predictions) {
-    const first = storage("getItem", box);
-    if (first !== null) passed.set(box, first);
-    box.choose(options(box).indexOf(first));
-    box.addEventListener("answered", ({ detail }) => veil(pass(box, options(box)[detail.option])));
-  }
-
-  function listChoices() {
-    const items = predictions.map((box) => {
-      const [item, result] = ["li", "b"].map((tag) => document.createElement(tag));
-      const first = passed.get(box);
-      const right = first === box.querySelector("[data-right] span").textContent;
-      result.textContent = first ? `${right ? "Right at the first try" : "Worth another look. You chose"}: ${first}` : "Not answered.";
-      item.append(question(box), result);
-      return item;
-    });
-    article.querySelector(".potts-standing ol")?.replaceChildren(...items);
-  }
-  article.querySelector(".potts-standing button")?.addEventListener("click", () => {
-    for (const box of predictions) {
-      storage("removeItem", box);
-      box.choose(null);
-    }
-    passed.clear();
-    veil();
-    scrollTo(0, 0);
-  });
-
-  const lift = (box) => passed.has(box) || passed.set(box, ""); // for this visit only
-  const [skipOne, skipAll] = all("button", note);
-  function skip(boxes) {
-    const here = note.previousElementSibling;
-    boxes.forEach(lift);
-    veil();
-    here.tabIndex = -1; // the button has gone, and the keyboard must go on from here
-    here.focus({ preventScroll: true });
-  }
-  skipOne.addEventListener("click", () => {
-    pass(note.previousElementSibling);
-    skip([]);
-  });
-  skipAll.addEventListener("click", () => skip(predictions));
-
-  // A link to a place under the veil skips the questions above that place, for this visit.
-  function followLink() {
-    const target = document.getElementById(decodeURIComponent(location.hash.slice(1)));
-    if (!target?.closest(".veiled")) return;
-    const above = (box) => box.compareDocumentPosition(target) & Node.DOCUMENT_POSITION_FOLLOWING;
-    predictions.filter(above).forEach(lift);
-    veil();
-    target.scrollIntoView();
-  }
-  veil();
-  followLink();
-  addEventListener("hashchange", followLink);
-
-  // A search result opens at its phrase, or at the question that veils it.
-  if (found) {
-    const place = () => (found.closest(".veiled") ? note : (found.closest("details") ?? found));
-    const seek = () => place().scrollIntoView({ block: "center", behavior: "instant" });
-    found.classList.add("found");
-    skipAll.addEventListener("click", () => further.hidden || seek()); // if the note has just promised it
-    history.replaceState(null, "", location.pathname); // so that a reload keeps the reader's place
-    Promise.resolve(window.MathJax?.startup?.promise).then(seek);
-  }
+  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
   // A browser would break the line between a formula and the punctuation after it.
   for (const formula of all("span.math")) {
@@ -123,7 +17,7 @@ document.addEventListener("DOMContentLoaded", async () => {
     const marks = after?.nodeType === Node.TEXT_NODE && after.data.match(/^[.,;:?)]+/);
     if (!marks) continue;
     after.splitText(marks[0].length);
-    const pair = Object.assign(document.createElement("span"), { className: "unbroken" });
+    const pair = element("span", { className: "unbroken" });
     formula.before(pair);
     pair.append(formula, after);
   }
@@ -139,7 +33,7 @@ document.addEventListener("DOMContentLoaded", async () => {
 
   // On a phone, a tap enlarges a figure around the place touched, and leaves its controls as they are.
   for (const figure of all(".potts-figure, .cell_output a:has(> img)")) {
-    const frame = Object.assign(document.createElement("div"), { className: "potts-frame" });
+    const frame = element("div", { className: "potts-frame" });
     figure.before(frame);
     frame.append(figure);
     frame.addEventListener("click", ({ clientX }) => {
@@ -149,14 +43,41 @@ document.addEventListener("DOMContentLoaded", async () => {
     });
   }
 
-  // Paper has no folds and no dark theme.
+  // What is cut at the right can look whole, as 0.05 does without its last digits. So it says so, and takes the focus.
+  const scrollers = all("pre, .math, .output.text_html, .pst-scrollable-table-container");
+  function markCuts() {
+    const cuts = scrollers.map((part) => part.scrollWidth > part.clientWidth + 1);
+    scrollers.forEach((part, k) => {
+      if (part.classList.toggle("cut", cuts[k])) part.tabIndex = 0;
+      else part.removeAttribute("tabindex");
+    });
+  }
+  new ResizeObserver(() => requestAnimationFrame(markCuts)).observe(article);
+  article.addEventListener("toggle", () => requestAnimationFrame(markCuts), true);
+
+  // A reply is brought into view, since a phone has often no room for it below its question.
+  const bringUp = (part) => part.scrollIntoView({ block: "nearest" });
+  article.addEventListener("answered", ({ target }) => pottsLoaded().then(() => bringUp(target.querySelector(".replies"))));
+  article.addEventListener("submit", ({ target }) => bringUp(target));
+  for (const next of all(".potts-drill .next"))
+    next.addEventListener("click", () => pottsLoaded().then(() => bringUp(next.closest(".potts-drill"))));
+
+  // Paper has no dark theme, and no folds: what they hold goes to the end, out of sight of its question.
   let restore;
   addEventListener("beforeprint", () => {
-    const [shut, { theme }] = [all("details:not([open])"), document.documentElement.dataset];
-    shut.forEach((fold) => (fold.open = true));
+    if (restore) return;
+    const { theme } = document.documentElement.dataset;
+    const end = element("section", { className: "potts-unfolded" });
+    for (const section of all("section:has(> details)")) {
+      end.append(element("h3"));
+      end.lastChild.append(...section.querySelector("h1, h2, h3, h4").cloneNode(true).childNodes);
+      for (const fold of all(":scope > details", section)) end.append(Object.assign(fold.cloneNode(true), { open: true }));
+    }
+    if (end.children.length) end.prepend(element("h2", { textContent: "Hints, solutions and answers" }));
+    article.append(end);
     document.documentElement.dataset.theme = "light";
-    restore ??= () => {
-      shut.forEach((fold) => (fold.open = false));
+    restore = () => {
+      end.remove();
       document.documentElement.dataset.theme = theme;
     };
   });

@@ -17,6 +17,27 @@
     }
     return recordings.get(address);
   }
+  window.pottsLoad = load;
+  window.pottsLoaded = () => Promise.allSettled(recordings.values()).then(() => new Promise((next) => setTimeout(next)));
+
+  // A list that the page draws itself. An open <select> would take every key, a clicker's too, and cut long lines.
+  function menu(fold) {
+    const summary = fold.querySelector("summary");
+    function shut() {
+      fold.open = false;
+      summary.focus({ preventScroll: true });
+    }
+    fold.addEventListener("input", ({ target }) => (summary.textContent = target.nextElementSibling.textContent));
+    fold.addEventListener("click", ({ target, detail }) => detail && target.matches("input") && shut());
+    fold.addEventListener("keydown", (event) => {
+      if (!event.target.matches("input") || !["Enter", "Escape"].includes(event.key)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      shut();
+    });
+    for (const type of ["pointerdown", "focusin"])
+      document.addEventListener(type, ({ target }) => fold.contains(target) || (fold.open = false));
+  }
 
   function explorer(form) {
     const names = [...new Set(all(form, "[name]").map((control) => control.name))];
@@ -66,24 +87,17 @@
     );
   }
 
-  // "27/28", "−0.5", "1e-3" or "True". Anything else is NaN.
-  function readNumber(word) {
-    if (/^(true|false)$/i.test(word)) return Number(/^t/i.test(word));
-    const [top, bottom = "1", ...rest] = word.split("/");
-    return rest.length || !top || !bottom ? NaN : Number(top) / Number(bottom);
-  }
-
   function exercise(form) {
     const { size, replies, unknown, unreadable } = JSON.parse(form.dataset.table);
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      const text = form.elements.answer.value.replace(/[−–]/g, "-").replace(/\s*\/\s*/g, "/");
-      const typed = text.split(/[\s,;()[\]]+/).filter(Boolean).map(readNumber);
+    form.check = () => {
+      const typed = pottsNumbers(form.elements.answer.value);
       const fits = (ranges, k) => ranges.some(([low, high]) => low <= typed[k] && typed[k] <= high);
       const verdict = replies.find(([ranges]) => ranges.every(fits))?.[1] ?? unknown;
       const readable = typed.length === size && typed.every(Number.isFinite);
       form.querySelector(".verdict").innerHTML = readable ? verdict : unreadable;
-    });
+    };
+    form.addEventListener("submit", (event) => form.check(event.preventDefault()));
+    form.addEventListener("reset", () => form.querySelector(".verdict").replaceChildren());
   }
 
   // Stands in for the kernel behind the notebook's own drawing code. Returns a function that shows a graph.
@@ -115,7 +129,7 @@
 
   function scenes(box) {
     const show = board(box.querySelector(".drawing"));
-    box.querySelector("select")?.addEventListener("input", (event) => show(event.target.value));
+    box.addEventListener("input", (event) => show(event.target.value));
     return show(box.dataset.recording);
   }
 
@@ -138,11 +152,16 @@
     return show(rounds[0].dataset.recording, true);
   }
 
-  const start = () =>
-    Object.entries({ explorer, prediction, exercise, scenes, drill }).flatMap(([kind, play]) =>
+  function start() {
+    // Markdown cannot say that a table with a blank corner has its rows' names in the first column.
+    for (const table of all(document, "table:has(thead)"))
+      if (!table.rows[0].cells[0].textContent.trim()) all(table, "td:first-child").forEach((cell) => (cell.role = "rowheader"));
+    all(document, ".potts-widget .menu").forEach(menu);
+    return Object.entries({ explorer, prediction, exercise, scenes, drill }).flatMap(([kind, play]) =>
       all(document, `.potts-widget.potts-${kind}`).map(play),
     );
-  window.pottsWidgets = new Promise((resolve) =>
-    document.addEventListener("DOMContentLoaded", () => resolve(Promise.allSettled(start()))),
-  );
+  }
+  // DOMContentLoaded would wait for the theme's own scripts.
+  window.pottsParsed = new Promise((resolve) => document.addEventListener("readystatechange", resolve));
+  window.pottsWidgets = pottsParsed.then(() => Promise.allSettled(start()));
 }
