@@ -2,7 +2,7 @@
 
 python -m tests.browser.deck 02 /tmp/slides
 
-Explorers are recorded at two values of each control. `potts-course book` records the rest.
+Each control of an explorer is recorded alone. `potts-course book` records the rest.
 """
 
 import argparse
@@ -20,38 +20,8 @@ from tests.browser import driver
 
 MOST_WORDS = 60
 NOTEBOOKS = [path for path in student_files() if path.suffix == ".ipynb"]
-# Shows slide n with all its pauses, and lists what is wrong with it.
-INSPECT = """n => {
-    Reveal.slide(n, 0, 99);
-    const slide = Reveal.getCurrentSlide(), scale = Reveal.getScale(), faults = [];
-    const box = element => element.getBoundingClientRect();
-    const all = (parent, selector) => [...parent.querySelectorAll(selector)];
-    const sheet = box(slide.querySelector('.potts-slide'));
-    if (Math.max(-sheet.left, -sheet.top, sheet.right - innerWidth, sheet.bottom - innerHeight) > 1)
-        faults.push('does not fit the screen');
-    if (sheet.width < 0.98 * innerWidth) faults.push('does not fill the screen');
-    for (const column of all(slide, '.column')) {
-        const room = box(column), parts = all(column, '*:not(svg *, .potts-graph li, li *)');
-        const past = side => Math.max(0, ...parts.filter(part => box(part).width).map(side));
-        const below = past(part => box(part).bottom - room.bottom) / scale;
-        const spill = part => part.matches('pre') ? part.scrollWidth - part.clientWidth : 0;
-        const beside = Math.max(past(part => box(part).right - room.right) / scale, past(spill));
-        if (below > 3) faults.push(`overflows by ${Math.round(below)} px at the bottom`);
-        if (beside > 3) faults.push(`overflows by ${Math.round(beside)} px at the right`);
-    }
-    for (const figure of all(slide, '.potts-figure')) {
-        const size = figure.getScreenCTM().a / scale;
-        if (size < 0.75) faults.push(`shrinks its figure to ${Math.round(100 * size)}%`);
-    }
-    if (all(slide, 'h2').some(title => box(title).height / scale > 90))
-        faults.push('has a title of two lines');
-    if (slide.querySelector('[data-mjx-error], [data-mml-node=mtext][fill=red]'))
-        faults.push('has a formula that MathJax cannot read');
-    const copy = slide.cloneNode(true);
-    all(copy, 'pre, code, .potts-widget').forEach(part => part.remove());
-    if (/\\$|\\*\\*/.test(copy.textContent)) faults.push('shows a $ or ** of its source');
-    return faults;
-}"""
+INSPECT = Path(__file__).with_name("slide.js").read_text(encoding="utf-8")
+STYLE = ("has a title of", "shrinks its figure")  # faults that cut nothing off
 
 
 def open_deck(page, path, query=""):
@@ -61,7 +31,6 @@ def open_deck(page, path, query=""):
 
 def walk(page):
     """Show each slide in turn, and yield its number and faults."""
-    page.evaluate("Reveal.layout()")
     for index in range(page.evaluate("Reveal.getTotalSlides()")):
         yield index + 1, page.evaluate(INSPECT, index)
 

@@ -3,5 +3,8 @@
 import pytest
 
 pytest.register_assert_rewrite(
-    *(f"{__name__}.{name}" for name in ("decks", "pages", "recordings", "widgets"))
+    *(
+        f"{__name__}.{name}"
+        for name in ("decks", "pages", "reader", "recordings", "search", "widgets")
+    )
 )

@@ -10,19 +10,19 @@ from PIL import Image
 from potts_course.material import ROOT
 from potts_course.publish import live
 from potts_course.publish.lectures.source import Cell, read_deck
-from potts_course.publish.recording import cells
-from tests.browser.built.site import NOTEBOOKS
+from potts_course.publish.recording import cells, grid
+from tests.browser.built.site import DECKED, NOTEBOOKS
 from tests.notebooks import reading
 from tests.publish import named_settings
 
-each_notebook = pytest.mark.parametrize("notebook", NOTEBOOKS, ids=reading.name)
+each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=reading.name)
 
 
 @each_notebook
-def test_every_widget_is_recorded_and_starts_as_the_stored_notebook_shows_it(site, notebook):
-    assert site.widgets(notebook, "explorer", "graph")
-    widgets = site.recordings[notebook].widgets
-    for number, cell in enumerate(reading.read(ROOT / notebook).cells):
+def test_every_widget_is_recorded_and_starts_as_the_stored_notebook_shows_it(site, path):
+    site.widgets(path)  # skips if the weights are missing
+    widgets = site.recordings[path].widgets
+    for number, cell in enumerate(reading.read(ROOT / path).cells):
         call = cells.called(cell.source) if cell.cell_type == "code" else ""
         if re.fullmatch(r"tutor\.\w+\.ask|figures\.(\w+_explorer|\w+_graph|drill)", call):
             assert number in widgets, f"{call} must say in its annotation what it returns"
@@ -31,15 +31,15 @@ def test_every_widget_is_recorded_and_starts_as_the_stored_notebook_shows_it(sit
 
 
 @each_notebook
-def test_recorded_frames_and_captions_equal_the_live_ones(site, notebook):
-    for made in site.widgets(notebook, "explorer"):
+def test_recorded_frames_and_captions_equal_the_live_ones(site, path):
+    for made in site.widgets(path, "explorer"):
         explorer, parts = made.live, made.recorded.parts
         frames = site.data(parts["data"])
         bare = Image.open(site.folder / parts["bare"]).convert("RGBA")
-        setting = [axis.start for axis in parts["axes"]]
         start = explorer.values
-        for k, axis in enumerate(parts["axes"]):  # move each control in turn, and leave it moved
-            setting[k] = (axis.start + 1) % len(axis.choices)
+        for k, axis in enumerate(parts["axes"]):  # move each control in turn
+            setting = [other.start for other in parts["axes"]]
+            setting[k] = grid.far_end(axis)
             explorer.controls[axis.name].value = axis.choices[setting[k]][1]
             file, caption = frames[",".join(map(str, setting))]
             assert caption == (explorer.problem or explorer.picture.caption)
@@ -47,14 +47,13 @@ def test_recorded_frames_and_captions_equal_the_live_ones(site, notebook):
             if file:
                 shown = Image.alpha_composite(bare, Image.open(site.folder / file).convert("RGBA"))
                 assert np.array_equal(shown, Image.open(BytesIO(explorer.picture.png))), caption
-        for name, value in start.items():  # without a redraw, which may be a fit
-            explorer.controls[name].unobserve_all()
-            explorer.controls[name].value = value
+            explorer.controls[axis.name].unobserve(explorer._redraw, names="value")
+            explorer.controls[axis.name].value = start[axis.name]  # a redraw may be a fit
 
 
 @each_notebook
-def test_recorded_scenes_equal_those_that_clicks_give(site, notebook):
-    for made in site.widgets(notebook, "graph"):
+def test_recorded_scenes_equal_those_that_clicks_give(site, path):
+    for made in site.widgets(path, "graph"):
         for text, address in made.recorded.parts["examples"]:
             if text:
                 made.live.field.value = text
@@ -72,25 +71,34 @@ def test_recorded_scenes_equal_those_that_clicks_give(site, notebook):
                     assert scene[part] == graph.widget.scene[part]
 
 
-def texts_about_explorers(site, notebook):
+@pytest.mark.style
+@each_notebook
+def test_a_notebook_has_something_to_explore_and_no_lesson_tells_the_site_to_type(site, path):
+    assert site.widgets(path, "explorer", "graph")
+    prose = "\n".join(reading.sources(reading.read(ROOT / path), "markdown"))
+    if "labs" not in path.parts:
+        assert re.findall(r"\bType .*", prose) == [], 'write "Try", or "In the notebook, type"'
+
+
+def texts_about_explorers(site, path):
     """Yield each recorded explorer with the prose beside it, and with its slide and notes."""
-    stored = reading.read(ROOT / notebook).cells
-    for number, widget in site.recordings[notebook].widgets.items():
+    stored = reading.read(ROOT / path).cells
+    for number, widget in site.recordings[path].widgets.items():
         above = stored[number - 1].source.split("\n\n")[-1]
         below = "".join(cell.source for cell in stored[number + 1 : number + 2])
         yield widget, f"{above}\n\n{re.split(r'^#', below, flags=re.M)[0]}"
-    outputs = iter(site.shown[notebook.stem])
-    for slide in read_deck(live.deck_of(ROOT, notebook)):
+    outputs = iter(site.shown.get(path.stem, []))
+    for slide in read_deck(live.deck_of(ROOT, path)) if path in DECKED else []:
         text = " ".join(block for block in slide.blocks if isinstance(block, str))
         for _ in (block for block in slide.blocks if isinstance(block, Cell)):
             yield from ((widget, f"{text} {slide.notes}") for widget in next(outputs))
 
 
 @each_notebook
-def test_the_grid_holds_each_setting_that_the_prose_or_the_notes_name(site, notebook):
+def test_the_grid_holds_each_setting_that_the_prose_or_the_notes_name(site, path):
     missing = [
         setting
-        for widget, text in texts_about_explorers(site, notebook)
+        for widget, text in texts_about_explorers(site, path)
         if widget.kind == "explorer"
         for setting in named_settings.missing(site.live(widget), text)
     ]

@@ -5,15 +5,24 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
+import pytest
 from joblib import parallel_config
 
-from potts_course.material import ROOT
-from potts_course.publish import book, live, rebuild
+from potts_course.material import ROOT, needs_weights
+from potts_course.publish import book, live
 from potts_course.publish.recording import cells
+from potts_course.publish.recording.notebook import Recording
 from tests.language.weights import require_weights
 
 PAGES = book.pages(ROOT)
 NOTEBOOKS = [path for path in PAGES if path.suffix == ".ipynb"]
+DECKED = [path for path in NOTEBOOKS if live.deck_of(ROOT, path).exists()]
+
+
+def on_lesson(number):
+    """Give a test this lesson as its `path`, so that `-k` with the lesson's name selects it."""
+    (path,) = (path for path in NOTEBOOKS if path.stem.startswith(number))
+    return pytest.mark.parametrize("path", [path], ids=[path.stem])
 
 
 @dataclass(frozen=True)
@@ -35,7 +44,7 @@ class Site:
 
     def visit(self, page, path):
         page.goto(self.address(path))
-        page.evaluate("Promise.all([window.MathJax?.startup?.promise, pottsWidgets]).then(() => 0)")
+        page.evaluate("Promise.all([window.pottsPage, pottsWidgets]).then(() => 0)")
 
     def deck(self, notebook):
         return self.folder / "lectures" / f"{Path(notebook).stem}.html"
@@ -46,7 +55,7 @@ class Site:
 
     def widgets(self, notebook, *kinds):
         """Return a notebook's widgets of these kinds, its deck's among them."""
-        if rebuild.needs_weights(notebook):
+        if needs_weights(notebook):
             require_weights()
         return [m for m in self.made if m.notebook == notebook.stem and m.recorded.kind in kinds]
 
@@ -54,7 +63,8 @@ class Site:
         return next(made.live for made in self.made if made.recorded is recorded)
 
 
-def build(folder):
+def build(folder, wanted):
+    """Build every page, and record the `wanted` notebooks and that of the front page."""
     made, recordings, shown = [], {}, {}
     record_widget, run_deck = cells.record_widget, live.run_deck
     record_all = live.record_all
@@ -67,8 +77,12 @@ def build(folder):
     def keep_deck(slides, lesson, recording, store, **options):
         return shown.setdefault(store.name, run_deck(slides, lesson, recording, store, **options))
 
-    def keep_all(*arguments, **options):
-        recordings.update(record_all(*arguments, **options))
+    def keep_all(root, notebooks, site, **options):
+        needed = [path for path in notebooks if path in {*wanted, NOTEBOOKS[0]}]
+        recordings.update(dict.fromkeys(notebooks, Recording({}, set())))
+        recordings.update(record_all(root, needed, site, **options))
+        for path in DECKED:  # so that a link to any deck arrives
+            (site / "lectures" / f"{path.stem}.html").touch()
         return recordings
 
     with (

@@ -1,18 +1,22 @@
 """Working the recorded widgets of a page, as its reader would."""
 
-import json
-from pathlib import Path
-
 from playwright.sync_api import expect
 
 from potts_course.exercises import missing_spin
+from potts_course.material import ROOT
+from potts_course.publish.recording import grid
+from tests.browser.built.site import on_lesson
+from tests.notebooks import reading
 
 
-def work_each_widget(within, site):
+def work_each_widget(within, site, path):
     """Work one control of each widget, and see that it shows what was recorded for that."""
-    for kind, work in WAYS.items():
+    ways = {"explorer": work_explorer, "scenes": work_graph, "drill": work_drill}
+    for kind, work in ways.items():
         for box in within.locator(f".potts-{kind}").all():
             work(box, site)
+    for form in within.locator(".potts-exercise").all():
+        work_exercise(form, reading.read(ROOT / path))
 
 
 def move(form, axis, index):
@@ -22,28 +26,30 @@ def move(form, axis, index):
             control.press("End" if index else "Home")
         case "checkbox":
             control.set_checked(bool(index))
-        case "radio":
-            control.nth(index).check()
         case _:
-            control.select_option(index=index)
+            for menu in form.locator(f".menu:has([name={axis.name}]) summary").all():
+                menu.click()
+            control.nth(index).click()
 
 
 def work_explorer(form, site):
     address = form.get_attribute("data-recording")
     parts = next(m.recorded.parts for m in site.made if m.recorded.parts.get("data") == address)
     first, *others = parts["axes"]
-    move(form, first, 1 - first.start)
-    key = ",".join(map(str, [1 - first.start, *(axis.start for axis in others)]))
+    move(form, first, grid.far_end(first))
+    key = ",".join(map(str, [grid.far_end(first), *(axis.start for axis in others)]))
     file, caption = site.data(address)[key]
-    expect(form.get_by_role("status")).to_contain_text(caption)
+    expect(form.locator("[role=status]")).to_contain_text(caption)
     assert form.locator("image").last.get_attribute("href").endswith(file or parts["image"])
 
 
-def work_exercise(form, site):
-    ranges, _ = json.loads(form.get_attribute("data-table"))["replies"][0]
-    form.get_by_role("textbox").fill(", ".join(str(sum(spans[0]) / 2) for spans in ranges))
-    form.get_by_role("textbox").press("Enter")
-    expect(form.get_by_role("status").first).to_contain_text("Correct.")
+def work_exercise(form, notebook):
+    """Paste in the last line of the exercise's own solution."""
+    variable = form.locator("label code").text_content()
+    (solution,) = (code for call, code in reading.exercises(notebook) if f"({variable})" in call)
+    form.locator("input").fill(solution.splitlines()[-1])
+    form.locator("input").press("Enter")
+    expect(form.locator("[role=status]").first).to_contain_text("Correct.")
 
 
 def work_graph(box, site):
@@ -65,33 +71,33 @@ def work_drill(box, site):
     right.click()
     expect(verdict).to_have_text(f"X and Y are {right.locator('span').text_content()}.")
     expect(box.locator(".score")).to_have_text("1 of 1 right at the first try")
-    box.get_by_role("button", name="Next question").click()
+    box.locator(".next").click()
     expect(verdict).to_have_text("")
 
 
-WAYS = {
-    "explorer": work_explorer,
-    "exercise": work_exercise,
-    "scenes": work_graph,
-    "drill": work_drill,
-}
-
-
-def test_a_page_replies_to_a_number_as_the_notebook_does_and_loads_frames_when_needed(page, site):
+@on_lesson("01")
+def test_a_page_replies_to_an_answer_as_the_notebook_does_and_loads_frames_when_needed(
+    page, site, path
+):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
-    site.visit(page, Path("course/01_missing_spin"))
-    page.get_by_role("button", name="Show the whole page").click()
+    site.visit(page, path)
     assert len({url for url in requests if "_recorded" in url}) == 2  # the bare frame, and one more
 
-    form = page.locator(".potts-exercise")
     check = missing_spin.five_neighbours.check
     typed = {"27/28": 27 / 28, " 27 / 28 ": 27 / 28, ".964": 0.964, "0.96": 0.96, "0.966": 0.966}
     typed |= {"26/27": 26 / 27, "−0.964": -0.964, "96.4": 96.4, "0.123": 0.123, "27": 27}
+    typed |= {"27/(27+1)": 27 / 28, "27/28/2": 27 / 56, "1/(1 + exp(-3*ln(3)))": 27 / 28}
     replies = {text: check(value).message.replace("`", "") for text, value in typed.items()}
-    replies |= dict.fromkeys(["", "0,964", "1/0", "<b>27</b>", "27/28/2"], "Not read.")
+    replies |= dict.fromkeys(["", "0,964", "1/0", "<b>27</b>", "e^(6K)"], "Not read.")
     assert len(set(replies.values())) > 5
-    for text, reply in replies.items():
-        form.get_by_role("textbox").fill(text)
-        form.get_by_role("textbox").press("Enter")
-        assert reply in form.locator(".verdict").inner_text(), text
+    shown = page.locator(".potts-exercise").first.evaluate(
+        """(form, texts) => texts.map(text => {
+            form.elements.answer.value = text;
+            form.requestSubmit();
+            return form.querySelector('.verdict').textContent;
+        })""",
+        list(replies),
+    )
+    for (text, reply), verdict in zip(replies.items(), shown, strict=True):
+        assert reply in verdict, text
