@@ -74,10 +74,10 @@ def test_separability_survives_a_gauge_and_not_a_renaming():
     )
 
 
-def test_the_excess_loss_is_the_same_where_the_errors_differ():
+def test_a_coupling_of_middling_strength_needs_the_fewest_samples():
     strengths, percent, M = [0.1, 1.2, 3], 10, 1_000_000
     sizes = []
-    for K in strengths:
+    for K in [*strengths, strengths[1] / 2, strengths[1] * 2]:
         r = np.trace(two_spins(K))
         agreeing = np.arange(*stats.binom.interval(1 - 1e-12, M, r))
         chance, fits = stats.binom.pmf(agreeing, M, r), np.log(agreeing / (M - agreeing)) / 2
@@ -97,7 +97,7 @@ def test_the_excess_loss_is_the_same_where_the_errors_differ():
         "2.3",
         [percent, percent, strengths, samples, strengths[2]],
         [r"\cosh K / \sqrt{M}", r"1/(4 \cosh^2 K)", r"K \tanh K = 1", "its mean is $1/(2M)$"],
-        c=[(100 / percent) ** 2, sizes, best, strengths[1] * np.tanh(strengths[1])],
+        c=[(100 / percent) ** 2, sizes[:3], best, strengths[1] * np.tanh(strengths[1]), sizes[3:]],
         e=[cold**samples, samples * (1 - cold)],
     )
 
