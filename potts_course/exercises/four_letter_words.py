@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import softmax
 
 from potts_course.teaching.exercise import Exercise, Mistake
+from potts_course.teaching.long_cell import yours_or_ours
 from potts_course.teaching.prediction import Prediction
 from potts_course.teaching.summary import Summary
 from utils import potts
@@ -80,10 +81,25 @@ one_head = Prediction(
         "neighbouring sites. Can you guess what it is?",
         "About a tenth of it": "That would be so if every number were equally useful. The head "
         "spends its few on the strongest pattern that the tables share.",
-        "None of it": "English is indeed not separable. But a family need not contain the truth "
-        "to come a good way towards it.",
+        "None of it": "That would be so if no two pairs of sites had a rule in common. And a "
+        "family need not contain the truth to come a good way towards it.",
     },
     answer="Most of it",
+)
+
+two_fits = Prediction(
+    "We take one fit's table for the first two letters of a word. We compare it with the other "
+    "fit's table for the first two letters, and with that for the last two. Which is it like?",
+    {
+        "Both, about equally": "That is what a separable truth would give, and the contest "
+        "seemed to promise it. But think of a pair of letters that often ends a word. Can it "
+        "begin one?",
+        "That for the first two, far more": "The start of a word and its end have rules of their "
+        "own, and both fits find them. The contest gave no sign of that.",
+        "Neither": "That would mean that the tables are all noise. But they lowered the loss on "
+        "new words, so they hold rules, which a second fit will find again.",
+    },
+    answer="That for the first two, far more",
 )
 
 
@@ -208,16 +224,16 @@ def _sweep(
     return words
 
 
-def _chains(rng: np.random.Generator) -> tuple[PottsModel, IntArray, Array]:
+def _chains(rng: np.random.Generator, count: int = 6) -> tuple[PottsModel, IntArray, Array]:
     model = potts.random_model(4, 26, seed=rng)
-    return model, rng.integers(26, size=(6, 4)), rng.random((6, 4))
+    return model, rng.integers(26, size=(count, 4)), rng.random((count, 4))
 
 
 sweep = Exercise(
     truth=_sweep,
     alternatives=(partial(_sweep, order=reversed),),
     inputs=_chains,
-    praise="That is a Gibbs sampler. Run the next two cells again, and they will use yours.",
+    praise="That is a Gibbs sampler. Run the next two cells again to try it on 2,000 chains.",
     mistakes=(
         Mistake(
             lambda model, words, u: _pick(model.conditionals(words), u),
@@ -261,13 +277,15 @@ sweep = Exercise(
 )
 
 
-def working_sweep(yours: Any) -> Callable[[PottsModel, IntArray, Array], IntArray]:
-    """Return the student's sweep if it passes its check, and else the course's. Say which."""
-    if sweep.judge(yours).status == "correct":
-        print("Using your sweep.")
-        return lambda *case: np.array(yours(*case), dtype=int)  # the check accepts lists too
-    print("Using the course's sweep, until yours passes its check.")
-    return _sweep
+def working_sweep(
+    yours: Any, *, wait: bool = False
+) -> Callable[[PottsModel, IntArray, Array], IntArray]:
+    """Return the student's sweep if it is right and quick, and else the course's. Say which.
+
+    wait: use a right sweep however long the lesson's 40 sweeps of 2,000 chains will take.
+    """
+    trial = partial(_chains, np.random.default_rng(0))
+    return yours_or_ours(sweep, yours, trial=trial, total=40 * 2_000, wait=wait)
 
 
 summary = Summary(__name__)

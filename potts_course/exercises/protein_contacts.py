@@ -62,13 +62,28 @@ one_head = Prediction(
     "On 51 columns the full model has over half a million couplings, and one head under 2,000. "
     "Both learn from some 3,500 sequences. Which predicts held-out sequences better?",
     {
-        "The single head": "The full model does overfit, and if the truth were separable one "
-        "head would win. But a model that cannot describe the truth loses on every sequence, "
-        "seen or unseen.",
-        "The full model": "It overfits, and still it wins. One table cannot describe both how "
-        "two charges attract and how two gaps go together.",
+        "The single head": "The full model does overfit, and that costs it something. But it "
+        "has room for patterns that one table cannot hold, and the held-out sequences show "
+        "them too.",
+        "The full model": "It overfits, and still it wins. What that says about the protein is "
+        "a harder question, and we come to it next.",
         "They are about equal": "One head is a Potts model too, but a separable one, with the "
-        "same table for every pair. Nothing says that a protein is separable.",
+        "same table for every pair. The full model can store far more, and here that pays.",
+    },
+    answer="The full model",
+)
+
+separable_family = Prediction(
+    "One head made this family, so a single head can describe its truth exactly. We hold the same "
+    "contest on it. Which model predicts the held-out sequences better?",
+    {
+        "The single head": "It would, if the sequences were independent samples, as they were in "
+        "lesson 09. But is a held-out sequence really new, when its cousins were in the "
+        "training set?",
+        "They are about equal": "Both can describe the truth, so with endless independent "
+        "samples they would tie. These samples are few, and they are not independent.",
+        "The full model": "It beats the family that made the data. So it must have found "
+        "something useful in the training sequences besides the rule that bred them.",
     },
     answer="The full model",
 )

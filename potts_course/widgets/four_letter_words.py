@@ -198,8 +198,44 @@ def discoveries_picture(strings: IntArray, english: Array) -> Picture:
     )
 
 
+def _draw_losses(axes: Axes, losses: Mapping[str, float]) -> None:
+    values = np.array(list(losses.values()))
+    axes.plot(values, range(len(values)), **style.dot(BLUE))
+    axes.set_yticks(range(len(values)), list(losses))
+    axes.set(ylim=(len(values) - 0.5, -0.8), xlim=(values.min() - 0.1, values.max() + 0.1))
+    axes.set(xlabel="held-out loss (nats a letter)")
+    axes.grid(axis="y", color=PALE)
+    for k, value in enumerate(values):
+        style.centred(axes, value, k - 0.38, f"{value:.2f}")
+
+
+def _listed(losses: Mapping[str, float]) -> str:
+    return ", ".join(f"{name} {value:.2f}" for name, value in losses.items())
+
+
+def contest_picture(losses: Mapping[str, float], head: PottsModel) -> Picture:
+    """Held-out losses, beside the size of each of one head's zero-sum tables, which is |A_ij|."""
+    sizes = np.linalg.norm(potts.zero_sum(head.couplings), axis=(2, 3))
+    sizes /= sizes.max()
+
+    def frame() -> list[Axes]:
+        title = "One tied head matches the full model, by listening next door"
+        loss, weights = style.panels(title, 2, height=3.4, width_ratios=(1.7, 1))
+        _draw_losses(loss, losses)
+        name = "tied head: |A| / its largest"
+        style.table_frame(weights, name, "0123", xlabel="site j", ylabel="site i")
+        style.table(weights, sizes.round(1), 1.3, digits="z.1f")
+        return [loss, weights]
+
+    return picture(
+        frame,
+        f"Held-out loss: {_listed(losses)}. The tied head puts "
+        f"{np.trace(sizes, 1) / np.triu(sizes).sum():.0%} of its weight on neighbouring letters.",
+    )
+
+
 def heads_picture(losses: Mapping[str, float], A: Array) -> Picture:
-    """Held-out losses, beside the position weights of the softmax heads: (heads, 4, 4)."""
+    """For older copies of the lesson: losses, beside softmax heads' weights, (heads, 4, 4)."""
 
     def frame() -> list[Axes]:
         loss, *heads = style.panels(
@@ -208,26 +244,18 @@ def heads_picture(losses: Mapping[str, float], A: Array) -> Picture:
             height=3.3,
             width_ratios=(1.25, *[1] * len(A)),
         )
-        values = np.array(list(losses.values()))
-        loss.plot(values, range(len(values)), **style.dot(BLUE))
-        loss.set_yticks(range(len(values)), list(losses))
-        loss.set(ylim=(len(values) - 0.5, -0.8), xlim=(values.min() - 0.1, values.max() + 0.1))
-        loss.set(xlabel="held-out loss (nats a letter)")
-        loss.grid(axis="y", color=PALE)
-        for k, value in enumerate(values):
-            style.centred(loss, value, k - 0.38, f"{value:.2f}")
+        _draw_losses(loss, losses)
         for k, axes in enumerate(heads):
             style.table_frame(axes, f"A of softmax head {k}", "0123", xlabel="site j")
             style.table(axes, A[k].round(1), 1, digits="z.1f")
         heads[0].set_ylabel("site i")
         return [loss, *heads]
 
-    listed = ", ".join(f"{name} {value:.2f}" for name, value in losses.items())
     next_door = (A * (np.eye(4, k=1) + np.eye(4, k=-1))).sum(axis=-1).mean()
     return picture(
         frame,
-        f"Held-out loss: {listed}. The softmax heads put {next_door:.1f} of their weight on "
-        "neighbouring letters.",
+        f"Held-out loss: {_listed(losses)}. The softmax heads put {next_door:.1f} of their weight "
+        "on neighbouring letters.",
     )
 
 

@@ -231,6 +231,35 @@ def loss_picture(training: dict[str, float], held_out: dict[str, float]) -> Pict
     return picture(frame, f"From the lowest held-out loss to the highest: {order}.")
 
 
+def strangers_picture(families: dict[str, dict[str, dict[str, float]]]) -> Picture:
+    """Held-out losses by family, then by rows (the strangers, and all), then by model."""
+
+    def frame() -> list[Axes]:
+        title = "Among strangers, the two families give different verdicts"
+        panels = style.panels(title, len(families), height=4, sharey=True)
+        looks = [style.dot(BLUE, linestyle="-"), style.dot(GREY, marker="s", linestyle="--")]
+        for axes, (family, groups) in zip(panels, families.items(), strict=True):
+            for (rows, losses), look, lift in zip(groups.items(), looks, (14, -17), strict=True):
+                axes.plot(list(losses), list(losses.values()), label=rows, **look)
+                beside = {"textcoords": "offset points", "ha": "center", "va": "center"}
+                for point in enumerate(losses.values()):
+                    axes.annotate(
+                        f"{point[1]:.2f}", point, (0, lift), color=look["color"], **beside
+                    )
+            axes.set(title=family)
+            axes.margins(0.15, 0.18)
+        panels[0].set(ylabel="held-out loss (nats per site)")
+        panels[0].legend(loc="lower left")
+        return panels
+
+    said = []
+    for family, groups in families.items():
+        for rows, losses in groups.items():
+            verb = "beats" if losses["full model"] < losses["1 head"] else "loses to"
+            said.append(f"In {family}, the full model {verb} one head on {rows}.")
+    return picture(frame, " ".join(said))
+
+
 def spectrum_picture(models: dict[str, potts.PottsModel]) -> Picture:
     """The 30 largest singular values of each named model's zero-sum tables."""
 

@@ -1,13 +1,15 @@
 """The words of lesson 11. Expected values were computed apart from the package."""
 
 import re
-from itertools import combinations
+from itertools import combinations, count
 
 import numpy as np
 import pytest
+from scipy.linalg import null_space
 from scipy.special import entr
 
 from potts_course.exercises import four_letter_words as tutor
+from potts_course.teaching import long_cell
 from potts_course.widgets import four_letter_words as figures
 from utils import language, potts
 
@@ -57,6 +59,21 @@ def test_the_model_of_greatest_likelihood_has_the_pair_frequencies_of_the_data()
     for pair in combinations(range(4), 2):
         np.testing.assert_allclose(marginal(p, *pair), marginal(source, *pair), atol=1e-6)
     np.testing.assert_allclose(language.match_pairs(source), p, atol=1e-6)
+
+
+def test_no_distribution_with_the_same_pair_frequencies_has_more_entropy():
+    rng = np.random.default_rng(0)
+    source = rng.dirichlet(np.ones(27)).reshape(3, 3, 3)
+    p = language.match_pairs(source).ravel()
+    pair_frequencies = [
+        np.eye(27).reshape(3, 3, 3, 27).sum(axis=k).reshape(9, 27) for k in range(3)
+    ]
+    unseen_by_pairs = null_space(np.vstack(pair_frequencies)).T
+    assert len(unseen_by_pairs) == 8
+    # Entropy is concave, so it is greatest where it falls along every one of these directions.
+    for step in 0.1 * p.min() * unseen_by_pairs:
+        assert bits(p + step) < bits(p) > bits(p - step)
+    assert bits(source) < bits(p)
 
 
 def test_outside_the_family_each_method_wins_on_its_own_loss():
@@ -111,25 +128,38 @@ def one_word_at_a_time(model, words, u):
     return rows
 
 
-def test_the_lesson_runs_on_the_students_sweep_once_it_passes(capsys):
+def test_the_lesson_runs_on_the_students_sweep_if_it_is_right_and_quick(capsys, monkeypatch):
     assert tutor.working_sweep(lambda *_: ...) is tutor.sweep.truth
-    assert "the course's sweep" in capsys.readouterr().out
-    sweep = tutor.working_sweep(one_word_at_a_time)
-    assert "your sweep" in capsys.readouterr().out
+    assert "until yours passes" in capsys.readouterr().out
+
+    # On this clock every trial takes 3 s, and the first does 78 of the cell's 80,000 redrawn words.
+    monkeypatch.setattr(long_cell, "perf_counter", count(step=3).__next__)
+    assert tutor.working_sweep(one_word_at_a_time) is tutor.sweep.truth
+    assert "would take about 51 minutes" in capsys.readouterr().out
+    sweep = tutor.working_sweep(one_word_at_a_time, wait=True)
+    assert "Using your" in capsys.readouterr().out
     model, u = potts.random_model(4, 26, seed=0), np.full((5, 4), 0.5)
     assert np.array_equal(sweep(model, WORDS[:5], u), tutor.sweep.truth(model, WORDS[:5], u))
 
 
-def test_fitted_to_800_words_the_model_finds_46_others():
-    fit = potts.fit_pseudolikelihood(
-        WORDS[:800], 26, weights=COUNTS[:800], l2_couplings=1e-5, l2_fields=1e-5
-    )
-    p = potts.exact_distribution(fit.model)[1].reshape(ENGLISH.shape)
-    p[tuple(WORDS[:800].T)] = 0
-    assert np.count_nonzero(ENGLISH.flat[np.argsort(-p, axis=None)[:100]]) == 46
+def test_fitted_to_800_words_the_model_finds_46_others_and_a_simple_rule_50():
+    def words_found(score):
+        score = score.reshape(ENGLISH.shape).copy()
+        score[tuple(WORDS[:800].T)] = 0
+        return np.count_nonzero(ENGLISH.flat[np.argsort(-score, axis=None, kind="stable")[:100]])
+
+    faint = {"l2_couplings": 1e-5, "l2_fields": 1e-5}
+    for weights, expected in [(COUNTS[:800], 46), (None, 55)]:
+        fit = potts.fit_pseudolikelihood(WORDS[:800], 26, weights=weights, **faint)
+        assert words_found(potts.exact_distribution(fit.model)[1]) == expected
+    neighbours = np.zeros(ENGLISH.shape)
+    for word in WORDS[:800]:
+        for i in range(4):
+            neighbours[(*word[:i], slice(None), *word[i + 1 :])] += 1
+    assert words_found(neighbours) == 50
 
 
-def test_spelling_is_not_separable_and_yet_one_head_gets_most_of_the_gain():
+def test_spelling_is_not_separable_and_yet_one_tied_head_matches_the_full_model():
     def fits(*halves):
         return [potts.fit_pseudolikelihood(half, 26, **MILD).model for half in halves]
 
@@ -139,14 +169,17 @@ def test_spelling_is_not_separable_and_yet_one_head_gets_most_of_the_gain():
         r = np.corrcoef([table.ravel() for table in (J[0, 1], J[2, 3], K[0, 1], K[2, 3])])
         return (r[0, 2] + r[1, 3]) / (r[0, 3] + r[1, 2])
 
-    train, held_out = np.split(np.random.default_rng(1).permutation(WORDS), [2000])
-    separable = potts.fit_factored(train, 26, **MILD).model
+    train, held_out = np.split(np.random.default_rng(1).permutation(WORDS), [2000])  # a new split
+    symmetric, tied = (
+        potts.fit_factored(train, 26, form=form, **MILD).model for form in ("symmetric", "tied")
+    )
     full = fits(train, held_out)
     assert contrast(full) > 1.6
-    assert contrast(fits(*np.split(potts.sample(separable, 4000, seed=0), 2))) < 1.3
+    assert contrast(fits(*np.split(potts.sample(tied, 4000, seed=0), 2))) < 1.3
     alone = np.mean([entr(np.bincount(site) / len(site)).sum() for site in held_out.T])
-    gains = [alone - model.conditional_loss(held_out) for model in (separable, full[0])]
-    assert 0.7 < gains[0] / gains[1] < 1
+    gains = [alone - model.conditional_loss(held_out) for model in (symmetric, tied, full[0])]
+    assert 0.7 < gains[0] / gains[2] < 0.9
+    assert gains[1] == pytest.approx(gains[2], abs=0.01)
 
 
 @pytest.mark.parametrize("pattern", ["wo_d", "_ake", "l_ve", "wor_"])

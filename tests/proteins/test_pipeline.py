@@ -130,6 +130,10 @@ def test_default_family_gives_what_the_lab_says_within_its_memory():
     tracemalloc.stop()
     assert alignment.sequences.shape == (4422, 158) and round(weights.sum()) == 3708
     assert peak < 1e9
+    lowest = 498_827  # reached with tolerance=1e-5, and evaluated in float64
+    assert summed_objective(fit.model, alignment.sequences, weights) == pytest.approx(
+        lowest, rel=1e-3
+    )
     assert proteins.precision(scores, structure) >= 0.69
     assert proteins.precision(scores, structure, 158 // 5) > 0.9
 
