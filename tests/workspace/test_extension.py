@@ -1,6 +1,7 @@
 """What `doctor` can tell of the JupyterLab extension without a browser."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -38,3 +39,9 @@ def test_a_jupyterlab_that_it_was_not_written_for_is_named(monkeypatch, found):
     monkeypatch.setattr(extension, "version", lambda _: found)
     with pytest.raises(RuntimeError, match=f"not {found}"):
         extension.check_extension()
+
+
+def test_no_script_needs_safari_17():
+    scripts = list((SETTINGS / "extensions" / extension.NAME).glob("*.js"))
+    recent = re.compile(r"checkVisibility|withResolvers|groupBy|fromAsync|URL\.(canP|p)arse")
+    assert scripts and not [s.name for s in scripts if recent.search(s.read_text(encoding="utf-8"))]

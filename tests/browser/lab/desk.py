@@ -19,9 +19,6 @@ OPEN = """async ([path, kernel]) => {
     await panel.revealed;
 }"""
 CLOSE_ALL = "[...window.jupyterapp?.shell.widgets('main') ?? []].forEach(view => view.dispose())"
-# Safari lacked this until 17.4. The tests keep it, as their own judge of what can be seen.
-OLDER_BROWSER = """window.isVisible = Element.prototype.checkVisibility;
-    delete Element.prototype.checkVisibility;"""
 # ipywidgets throws this for a notebook that is opened with no kernel, as only these tests do.
 NO_KERNEL = re.compile(r"reading 'kernel'.*\n.*jupyterlab-manager")
 
@@ -30,7 +27,6 @@ class Desk:
     def __init__(self, page, work, address):
         self.page, self.work, self.address = page, work, address
         self._size, self._troubles = page.viewport_size, []
-        page.add_init_script(OLDER_BROWSER)
         page.on("pageerror", self._note_error)
         page.on("request", self._note_host)
 

@@ -13,7 +13,7 @@ from tests.promises.releases import RELEASES, unpack
 
 READABLE = """jupyterapp.shell.currentWidget.content.widgets.flatMap((cell, k) =>
     [...cell.node.querySelectorAll("*")].some(
-        node => isVisible.call(node, {visibilityProperty: true})) ? [k] : [])"""
+        node => node.checkVisibility({visibilityProperty: true})) ? [k] : [])"""
 
 
 def condensed(notebook):
@@ -79,7 +79,8 @@ def test_neither_find_nor_the_editor_shows_what_is_veiled_or_folded(desk, tmp_pa
     page.keyboard.press("ArrowDown")  # out of one editor, and into the next
     expect(hints).to_be_focused()
     expect(hints.locator(".jp-InputArea-editor")).to_be_hidden()
-    hints.locator("details p").first.dblclick()
-    expect(hints.locator(".jp-InputArea-editor")).to_be_hidden()
+    for target in ("details p", "summary >> nth=1"):
+        hints.locator(target).first.dblclick()
+        expect(hints).to_have_class(re.compile("jp-mod-rendered"))
     hints.locator("details p").first.dblclick(modifiers=["Alt"])
     expect(hints.locator(".cm-content")).to_contain_text("keepdims")

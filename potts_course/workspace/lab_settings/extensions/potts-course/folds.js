@@ -3,8 +3,7 @@ import { cellOf, goTo, holdsFolds } from "./page.js";
 
 export function join({ content: notebook, node }) {
   let allowed;
-  // However the editor was reached (a double click, an arrow from the cell above), it is closed
-  // again before the page is next drawn.
+  // An arrow key leads from one cell's editor into the next. That is undone before it is drawn.
   const close = () =>
     queueMicrotask(() => {
       const cell = notebook.activeCell;
@@ -16,12 +15,13 @@ export function join({ content: notebook, node }) {
   notebook.stateChanged.connect(close);
   notebook.activeCellChanged.connect(close);
 
-  function allow(event) {
+  function onDoubleClick(event) {
     const cell = cellOf(notebook, event.target);
-    if (!event.altKey || !cell || !holdsFolds(cell)) return;
-    [allowed, cell.rendered] = [cell, false];
+    if (!cell?.rendered || !holdsFolds(cell)) return;
+    if (event.altKey) [allowed, cell.rendered] = [cell, false];
+    else event.stopPropagation();
   }
-  node.addEventListener("dblclick", allow, true);
+  node.addEventListener("dblclick", onDoubleClick, true);
 
   // Enter, which would edit the cell, goes to its first fold.
   notebook.node.addEventListener("keydown", (event) => {
