@@ -10,10 +10,11 @@ CHECKOUT = None if _PACKAGED.is_dir() else PACKAGE.parent
 ROOT = CHECKOUT or _PACKAGED
 
 
-def student_files() -> list[Path]:
-    """Return what a student gets, relative to ROOT. Twins and lab solutions lie deeper."""
+def student_files(root: Path | None = None) -> list[Path]:
+    """Return what a student gets, relative to `root` or ROOT. Twins and solutions lie deeper."""
     patterns = ("course/*.ipynb", "course/*.md", "course/problems/*.md", "labs/*.ipynb")
-    return sorted(path.relative_to(ROOT) for pattern in patterns for path in ROOT.glob(pattern))
+    root = root or ROOT
+    return sorted(path.relative_to(root) for pattern in patterns for path in root.glob(pattern))
 
 
 # A handout of some notebooks alone may lack lesson 00.

@@ -47,9 +47,9 @@ def write_handout(folder: Path, release: Release, *, key: str = "") -> list[str]
     kept = refresh(folder, files)
     shutil.copymode(ROOT / "run.py", folder / "run.py")
     after = held(folder)
-    holds = "every notebook" if after.files == set(releasable()) else listed(after.files)
+    holds = "every notebook" if after.files >= set(releasable()) else listed(after.files)
     solved = f"the folded solutions of {listed(after.solved)}" if after.solved else "no solutions"
-    names = {path.stem for path in release.files}
+    names = {path.stem for path in after.files}
     return [
         f"The handout is in {folder}, {'with' if key else 'without'} a class key.",
         f"It holds {holds}, with {solved}.",

@@ -31,9 +31,9 @@ class Release:
     solved: frozenset[Path]
 
 
-def releasable() -> list[Path]:
+def releasable(root: Path | None = None) -> list[Path]:
     """Return the students' files that can be held back. The glossary and its like always go."""
-    return [p for p in student_files() if p.suffix == ".ipynb" or p.parent.name == "problems"]
+    return [p for p in student_files(root) if p.suffix == ".ipynb" or p.parent.name == "problems"]
 
 
 def exactly(only: Sequence[str], unsolved: Sequence[str] | None) -> Release:
@@ -58,7 +58,7 @@ def extended(
 
 def held(folder: Path) -> Release:
     """Return what a handout holds now. Its files say so, whichever release wrote them."""
-    files = frozenset(path for path in releasable() if (folder / path).is_file())
+    files = frozenset(releasable(folder))
     return Release(files, frozenset(path for path in files if _has_solutions(folder / path)))
 
 

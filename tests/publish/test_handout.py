@@ -23,6 +23,7 @@ from potts_course.publish import handout as writer
 from potts_course.publish.handout_folder import MANIFEST, refresh
 from potts_course.teaching.edition import stamped
 from potts_course.workspace import folder as work_folder
+from tests.bytecode import lend_bytecode
 from tests.notebooks import reading
 
 
@@ -38,6 +39,7 @@ def course_command(root, *arguments):
 
 def run(*command, cwd):
     environment = os.environ | {"PYTHONUTF8": "1", "UV_COMPILE_BYTECODE": "0"}
+    environment.pop("PYTHONPATH", None)  # `run.py test` points it at the checkout
     if not (cwd / "my-work").exists():
         environment["PYTHONDONTWRITEBYTECODE"] = "1"
     return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8")
@@ -135,9 +137,11 @@ def test_the_instructors_commands_say_why_they_are_not_there(handout):
 @pytest.mark.slow
 def test_it_sets_itself_up_and_builds_a_wheel_that_carries_the_key(handout, tmp_path):
     copy = shutil.copytree(handout, tmp_path / "für alle")
-    for command in (["start", "--no-lab"], ["doctor"]):
-        result = run(sys.executable, "run.py", *command, cwd=copy)
-        assert result.returncode == 0, result.stdout + result.stderr
+    result = run(sys.executable, "run.py", "start", "--no-lab", cwd=copy)
+    assert result.returncode == 0, result.stdout + result.stderr
+    lend_bytecode(copy / ".venv")
+    result = run(sys.executable, "run.py", "doctor", cwd=copy)
+    assert result.returncode == 0, result.stdout + result.stderr
     python = copy / (".venv/Scripts/python.exe" if os.name == "nt" else ".venv/bin/python")
     probe = "import utils.identity as i; print(i.course_key(), i.__file__)"
     for place in (copy / "my-work/labs", tmp_path):  # even far from the work folder
@@ -215,6 +219,13 @@ def test_an_edit_that_was_never_rebuilt_is_pointed_out(clone, capsys):
     main(["handout", str(clone / "handout")])
     assert "rebuild 01_missing_spin" in capsys.readouterr().out
     assert not (clone / "handout/labs/lab_key.txt").exists()
+
+
+def test_a_lesson_that_left_the_course_is_said_to_be_withdrawn(clone, capsys):
+    main(["handout", str(clone / "handout")])
+    (clone / "course/01_missing_spin.ipynb").unlink()
+    main(["handout", str(clone / "handout"), "--add"])
+    assert "Withdrawn: 01_missing_spin." in capsys.readouterr().out
 
 
 def test_an_edit_in_the_notebook_itself_goes_out_as_a_correction(clone, capsys):

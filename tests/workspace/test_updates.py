@@ -220,6 +220,7 @@ def test_a_term_of_weekly_releases_leaves_one_extra_file_for_each_lesson_worked_
         whole = "".join(sources(work / update(1, path)))
         assert "# my answer" in whole and "<summary>Solution" in whole
     assert (work / GLOSSARY).read_bytes() == folder.student_copy(GLOSSARY), "its links are back"
+    standing.write_progress(work)
     page = (work / PROGRESS_PAGE).read_text(encoding="utf-8")
     assert page.count("\n| [") == sum(p.suffix == ".ipynb" for p in material.student_files())
     assert page.count("Finished") == sum(path.parent.name == "course" for path in worked)
