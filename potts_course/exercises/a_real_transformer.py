@@ -63,7 +63,7 @@ positional_heads = Prediction(
         "None": "Every head could use content. But some jobs need only position, such as "
         "fetching the word next door, and training is free to ignore the rest.",
         "A handful": "They look at a fixed neighbour, whatever word stands there, much as the "
-        "heads of lesson 11 learned to do.",
+        "head of lesson 11 learned to do.",
         "About half": "Position matters to many heads, but most of those mix it with content, "
         "and so their weights change.",
         "Nearly all": "Then the weights could not follow grammar, since a subject may stand any "

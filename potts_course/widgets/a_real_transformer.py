@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -93,7 +94,7 @@ def layer_picture() -> Picture:
             axes.text(x, y, text, ha="center", va="center", size=12.5, bbox=bbox)
 
         def arrow(*corners: tuple[float, float], colour: str = INK) -> None:
-            look = {"color": colour, "linewidth": 1.8}
+            look: dict[str, Any] = {"color": colour, "linewidth": 1.8}
             axes.plot(*np.transpose(corners[:-1]), **look)
             head = look | {"arrowstyle": "-|>", "shrinkA": 0, "shrinkB": 0, "mutation_scale": 16}
             axes.annotate("", corners[-1], corners[-2], arrowprops=head)

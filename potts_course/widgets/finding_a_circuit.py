@@ -247,7 +247,6 @@ def swap_explorer(model: MaskedModel, groups: Mapping[str, Sequence[tuple[int, i
 
     examples = [
         "The king/queen knew that he/she had lost.",
-        "The road/roads to the villages is/are closed.",
         "The father/mother hurt himself/herself badly.",
         "Where is/are the key/keys?",
     ]

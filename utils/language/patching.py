@@ -75,13 +75,13 @@ def swapped_log_odds(model: MaskedModel, sentence: str, groups: Iterable[Heads])
     # Until its first swap, a run is the second word's plain run. So x has one row for all such
     # runs, and row[r] says which row of x holds run r.
     x, row = embed(w, tokens), np.minimum(np.arange(len(swaps)), 1)
+    apart = np.arange(len(swaps)) < 2  # the runs that have a row of their own
     for layer in range(LAYERS):
         messages, _ = attend(w, layer, x)
         heard = np.where(swaps[:, layer, :, None], messages[0, blank], messages[row, blank])
         at_blank = update(w, layer, x[row, blank], heard)
         if layer < LAYERS - 1:  # after the last layer, only the blank is read
-            apart = swaps[:, : layer + 1].any(axis=(1, 2))
-            apart[:2] = True
+            apart |= swaps[:, layer].any(axis=1)
             x = update(w, layer, x, messages)[row[apart]]
             x[:, blank] = at_blank[apart]
             row = np.where(apart, np.cumsum(apart) - 1, 1)
