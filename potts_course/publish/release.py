@@ -16,10 +16,10 @@ WEEKS = (
     ("recovery", "sheet_2"),
     ("06", "07"),
     ("08", "sheet_3"),
-    ("09", "10", "projects"),
+    ("09", "10"),
     ("protein",),
     ("11", "12"),
-    ("13", "sheet_4"),
+    ("13", "sheet_4", "projects"),
 )
 
 
