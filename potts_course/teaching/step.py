@@ -51,9 +51,10 @@ class Step:
         assess = partial(self.exercise.assess, answer, off_limits=self.off_limits)
         # nbgrader gives nothing to a cell that writes to stderr.
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-            _, fresh = assess(seed=personal_seed("anyone", "fresh inputs"))
+            unseen, fresh = assess(seed=personal_seed("anyone", "fresh inputs"))
             verdict, seen = assess()
         if fresh is None or seen is None:  # no function of the student's own was given
+            verdict = verdict if seen is None else unseen
             return marks_for(verdict, verdict.score or verdict.credit, self.points)
         usual = np.quantile(fresh.credits[: self.exercise.trials], 0.5, axis=0, method="higher")
         shares = np.minimum(usual, np.maximum(0.5, seen.credits.min(axis=0)))

@@ -123,6 +123,17 @@ def test_more_decimals_never_earn_less(exercise):
     assert earned == sorted(earned) and earned[-1] == 1
 
 
+@pytest.mark.parametrize("name", [n for n in FUNCTIONS if n.startswith(("recovery.", "protein"))])
+@pytest.mark.parametrize("guess", [0, 0.5, 1])
+def test_a_constant_of_the_right_shape_earns_nothing_in_a_lab(name, guess):
+    exercise = replace(FUNCTIONS[name], trials=EXERCISES[name].trials)
+
+    def constant(*case):
+        return each_part(lambda part: np.full(np.shape(part), guess), exercise.truth(*case))
+
+    assert marks(exercise, constant) == 0
+
+
 STUDY = FUNCTIONS["recovery.study"]
 
 

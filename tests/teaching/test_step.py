@@ -86,6 +86,7 @@ def test_a_table_of_the_visible_answers_earns_nothing():
     table = {key: honest(np.frombuffer(key).reshape(3, 3)) for key in visible_inputs()}
     assert GAUGE.check(lambda J: table[J.tobytes()]).status == "correct"
     assert GAUGE.grade(lambda J: table[J.tobytes()]) == 0
+    assert GAUGE.grade(lambda J: honest(J) if J.tobytes() in table else potts.zero_sum(J)) == 0
 
 
 def test_a_rare_failure_costs_marks_only_if_the_visible_check_showed_it():
