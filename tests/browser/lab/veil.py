@@ -11,6 +11,7 @@ from tests.browser import driver
 from tests.notebooks import reading
 from tests.promises.releases import RELEASES, unpack
 
+RENDERED = re.compile("jp-mod-rendered")
 READABLE = """jupyterapp.shell.currentWidget.content.widgets.flatMap((cell, k) =>
     [...cell.node.querySelectorAll("*")].some(
         node => node.checkVisibility({visibilityProperty: true})) ? [k] : [])"""
@@ -53,14 +54,14 @@ def test_neither_find_nor_the_editor_shows_what_is_veiled_or_folded(desk, tmp_pa
     needed = r"import start_here|raised_scores|Exercise 1|tutor\.softmax|get NaN"
     desk.cut(FIRST_LESSON, needed, source=old)
     desk.open(FIRST_LESSON, kernel=False)
-    hints = page.locator(".jp-MarkdownCell", has=page.locator("summary"))
+    hints = page.locator(".jp-MarkdownCell").last
     count = page.locator(".jp-DocumentSearch-index-counter")
 
     def find(text, matches):
         page.get_by_placeholder("Find").fill(text)
         expect(count).to_have_text(f"1/{matches}" if matches else re.compile("^(-/-|No results)$"))
         page.keyboard.press("Enter")
-        expect(hints.locator(".jp-InputArea-editor")).to_be_hidden()
+        expect(hints).to_have_class(RENDERED)
 
     driver.command(page, "documentsearch:start")
     find("raised_scores", 1)
@@ -78,9 +79,9 @@ def test_neither_find_nor_the_editor_shows_what_is_veiled_or_folded(desk, tmp_pa
     driver.cell_with(page, "tutor.softmax.check").locator(".cm-line").last.click()
     page.keyboard.press("ArrowDown")  # out of one editor, and into the next
     expect(hints).to_be_focused()
-    expect(hints.locator(".jp-InputArea-editor")).to_be_hidden()
+    expect(hints).to_have_class(RENDERED)
     for target in ("details p", "summary >> nth=1"):
         hints.locator(target).first.dblclick()
-        expect(hints).to_have_class(re.compile("jp-mod-rendered"))
+        expect(hints).to_have_class(RENDERED)
     hints.locator("details p").first.dblclick(modifiers=["Alt"])
     expect(hints.locator(".cm-content")).to_contain_text("keepdims")
