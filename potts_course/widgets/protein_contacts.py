@@ -5,6 +5,7 @@ The pictures give exact counts, and the captions round them.
 """
 
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -241,10 +242,14 @@ def strangers_picture(families: dict[str, dict[str, dict[str, float]]]) -> Pictu
         for axes, (family, groups) in zip(panels, families.items(), strict=True):
             for (rows, losses), look, lift in zip(groups.items(), looks, (14, -17), strict=True):
                 axes.plot(list(losses), list(losses.values()), label=rows, **look)
-                beside = {"textcoords": "offset points", "ha": "center", "va": "center"}
-                for point in enumerate(losses.values()):
+                beside: dict[str, Any] = {"ha": "center", "va": "center", "color": look["color"]}
+                for place, loss in enumerate(losses.values()):
                     axes.annotate(
-                        f"{point[1]:.2f}", point, (0, lift), color=look["color"], **beside
+                        f"{loss:.2f}",
+                        (place, loss),
+                        (0, lift),
+                        textcoords="offset points",
+                        **beside,
                     )
             axes.set(title=family)
             axes.margins(0.15, 0.18)

@@ -100,9 +100,7 @@ class Sentences:
             if left <= 0:
                 break
         if not end.success:
-            why = (
-                "try another start" if left > 0 else f"raise max_iterations above {max_iterations}"
-            )
+            why = "try another start" if left > 0 else "raise max_iterations"
             warnings.warn(f"Training did not converge: {why}.", stacklevel=2)
         return Q
 
