@@ -23,7 +23,9 @@ class OwnPython(KernelSpecManager):
     def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
         if kernel_name.lower() != KERNEL_NAME:
             raise NoSuchKernel(kernel_name)
-        return KernelSpec(resource_dir=RESOURCES, **get_kernel_dict())
+        # Or each kernel warns the student's terminal that its link on localhost is unencrypted.
+        quiet = get_kernel_dict(["--log-level=ERROR"])
+        return KernelSpec(resource_dir=RESOURCES, **quiet)
 
 
 def other_python() -> str | None:

@@ -3,6 +3,7 @@
 `stock.json` is what `stock.py` printed there. `handout.tar.xz` is its handout with the key
 "spring", after `start --no-lab` and a small sweep saved as `my-work/labs/sweep.csv`. In that
 of e28f1ec, lesson 01 was then run in JupyterLab: one wrong first choice, and one passed exercise.
+`marked/` or `marked.tar.xz` is a class as it was marked, for tests/grading/test_releases.py.
 """
 
 import json

@@ -73,6 +73,10 @@ def read_alignment(path: FileName) -> Alignment:
     In a file of mixed case, lower-case letters and dots are insertions, and are left out.
     Otherwise dots are gaps. X, B, Z, U and the like become gaps. Every sequence is kept.
 
+    Insertions may be padded by dashes, if no column mixes the two cases. A trailing NUL is
+    ignored. Stockholm with no closing // is read, with a note that it may be cut short. A file of
+    over 95% A, C, G, T, U and N is refused as DNA or RNA.
+
     >>> from utils import proteins
     >>> alignment = read_alignment(proteins.dhfr_files()[0]).focus(0)
     >>> alignment.sequences.shape, alignment.letters(0)[:12]

@@ -36,7 +36,13 @@ class Residue(NamedTuple):
 def read_pieces(path: FileName) -> list[list[Residue]]:
     """Return the first model's amino acids, cut wherever one molecule may end and another begin.
 
-    A chain's id is not enough to tell: simulations give several molecules one id, or none.
+    A chain's id is not enough to tell: simulations give several molecules one id, or none. So a
+    chain is cut where a residue number repeats, where the backbone breaks at a TER, an END, a new
+    segment or a new label_asym_id, and where consecutive residues are over 10 angstrom apart.
+
+    A blank chain id is " ". Two-letter ids, numbers past 9999, and missing occupancies, B factors
+    or elements are read. mmCIF needs only each atom's name, its residue's name and number, and
+    Cartn_x, y and z.
     """
     text = "".join(f"{line.strip()}\n" for line in read_lines(path) if line.strip())
     text = text.encode("ascii", "replace").decode()  # both formats are ASCII, but titles may not be

@@ -59,7 +59,8 @@ def match_molecule(
 def _best_molecule(query: str, pieces: list[list[Residue]]) -> list[Residue]:
     """Return the piece that matches best, joined to the neighbours that carry the match on.
 
-    A file may cut one molecule at each missing loop, just as it cuts between two molecules.
+    A file may cut one molecule at each missing loop, just as it cuts between two molecules. Such
+    a molecule is read whole, but for an end piece of only a few residues.
     """
     best = max(range(len(pieces)), key=lambda k: _surprise(query, pieces[k]))
     molecule = pieces[best]
