@@ -13,7 +13,7 @@
     written,            what people type: marks for written answers, in the instructor's sheet and
     adjustments             the assistants', and changes to the marks
     scores              the marks added up, and each entry's status
-    grades, report,     grades.csv, and what has changed in it; the pages; the class without names;
+    last_run, report,   what has changed in grades.csv; the pages; the class without names;
     class_page, upload      the platform's own sheet and zip
 
 The status `marked` promises that everything handed in was read and understood. So any part that

@@ -1,6 +1,7 @@
 """The instructor's own sheet: marks that are overruled, penalties, and flags that are settled."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -60,9 +61,9 @@ class Adjustments:
             for name in {entry.name, entry.student_id} - {""}:
                 places["name", _plain(name)].add(place)
         for line, row in self.typed.items():
-            who = _plain(row["student"])
+            who, lab = _plain(row["student"]), _plain(row["lab"])
             fits = places["label", who] or places["name", who]
-            fits = {place for place in fits if row["lab"] in ("", entries[place].assignment)}
+            fits = {place for place in fits if lab in ("", entries[place].assignment)}
             is_change = bool(row["set to"] or row["add"])
             owners = {entries[place].owner for place in fits}
             # The same share of each notebook's points is that share of their sum.
@@ -79,8 +80,8 @@ class Adjustments:
                     )
                 elif is_change:
                     raise ValueError(
-                        f"{len(fits) or 'no'} rows of grades.csv fit {row['student']!r}. Copy "
-                        "`student` and `lab` from there"
+                        f"{len(fits) or 'no'} rows of grades.csv fit {row['student']!r} and the "
+                        f"lab {row['lab']!r}. Copy `student` and `lab` from there"
                     )
             except ValueError as error:
                 raise ValueError(f"{self.path}, row {line}: {error}.") from None
@@ -159,5 +160,5 @@ def _step(typed: str, entry: Entry) -> tuple[str, float | None]:
 
 def _plain(text: str) -> str:
     """A spreadsheet drops the zeros from the front of a number."""
-    text = " ".join(text.casefold().split())
+    text = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
     return text.lstrip("0") if text.isdecimal() else text

@@ -45,9 +45,13 @@ def _files(entry: Entry) -> Iterator[str]:
         if student.status.startswith("Draft") and entry.owner.names:
             yield "Moodle lists this as a draft, which the student has not submitted."
     if (file := entry.file) and (work := entry.work):
-        own = work.content, work.notebook.typed_id
-        copies = [(f.path, w) for f, w in entry.other_copies.items() if w.content]
-        if rivals := [path for path, w in copies if (w.content, w.notebook.typed_id) != own]:
+        # The same account in two editions of a lab may have been written for either's scheme.
+        own = work.content, work.notebook.typed_id, work.assignment
+        if rivals := [
+            other.path
+            for other, w in entry.other_copies.items()
+            if w.content and (w.content, w.notebook.typed_id, w.assignment) != own
+        ]:
             yield (
                 f"{file.path} was marked, as the fullest or latest copy. Other work, perhaps "
                 f"another student's, is in {_some(rivals)}."

@@ -15,7 +15,7 @@ from .class_page import CLASS_PAGE
 from .doubts import flag_class, may_have_answered
 from .entries import Entry, Reader, collect
 from .export import File, files_of
-from .grades import GRADES, changes, read_grades, write_grades
+from .last_run import GRADES, changes, read_grades
 from .owners import MOODLE
 from .problems import look_for_another_problem
 from .report import MARKING, write_pages
@@ -23,6 +23,7 @@ from .result_cache import ResultCache
 from .roster import Roster, read_roster
 from .runner import NO_WEIGHTS, Job
 from .scores import Score, score
+from .sheets import write_sheet
 from .store import Store
 from .upload import Upload, mark_column, withdraw_upload
 from .what_was_set import WhatWasSet
@@ -92,7 +93,7 @@ def grade_class(options: Namespace) -> Iterator[str]:
     withdraw_upload(out)
     upload = Upload(platform, place, scores, what.points) if platform else None
     write_pages(out, scores, answers, store, upload.recorded if upload else {})
-    write_grades(out, scores, semicolons=semicolons)
+    write_sheet(out / GRADES, (), [score.row() for score in scores], semicolons=semicolons)
     yield from changes(last_run, scores) if last_run else ()
     yield from _summary(out, scores, answers, cache.runs)
     yield from upload.write(out) if upload else ()

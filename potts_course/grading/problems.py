@@ -18,9 +18,7 @@ def look_for_another_problem(entry: Entry, job: Job, result: Result, cache: Resu
     is_own = plain_id(typed) == plain_id(job.student_id)
     if not is_own:
         entry.flags.append(f"The id typed in the notebook is {typed!r}, not the roster's.")
-        entry.notes.append(
-            f"The notebook does not hold your id. It was marked on {job.student_id}."
-        )
+        entry.notes += [f"The notebook does not hold your id. It was marked on {job.student_id}."]
     elif plain_id(typed) in ("", given):
         entry.flags.append("No id of the student's own is typed in the notebook.")
     if other_key := _ran_with_other_key(job):

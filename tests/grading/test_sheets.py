@@ -230,6 +230,13 @@ def test_adjustments_reach_the_total_and_the_feedback_and_survive_reruns(graded,
     assert table(out / "adjustments.csv")[0]["add"] == "-10%"
 
 
+def test_an_adjustment_finds_its_row_however_accents_and_capitals_are_typed(graded, out):
+    graded({"Zoë.ipynb": Paper("a1").solve("plant")})
+    row = {"student": "ZOE\u0308", "lab": "Recovery", "set to": "", "add": "1", "reason": "Neat."}
+    save(out / "adjustments.csv", [row])
+    assert totals(graded({})) == ["3"]
+
+
 def test_a_zero_for_an_absent_student_is_flagged_when_their_work_comes_in(graded, out):
     roster = "id,name\na1,Ann\nb2,Bob"
     graded({"Ann.ipynb": paper("a1")}, roster=roster)

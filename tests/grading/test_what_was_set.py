@@ -91,6 +91,20 @@ def test_a_student_cannot_change_what_was_set_in_their_own_metadata(graded, othe
     assert (row["total"], row["out of"]) == ("1", "3") and "did not ask for" in row["check"]
 
 
+def test_each_edition_of_a_lab_has_its_own_scheme_and_an_account_in_both_is_flagged(graded, out):
+    old, new = (
+        Paper(lab=lab).set("account", "One head loses.")
+        for lab in ("earlier/e28f1ec/protein_contacts", "protein_contacts")
+    )
+    assert old.work().assignment.questions[0].scheme != new.work().assignment.questions[0].scheme
+    rows = graded(
+        {"Ann/a.ipynb": old, "Bob/a.ipynb": new, "Cat/a.ipynb": old, "Cat/a_update1.ipynb": new}
+    )
+    assert [row["status"] for row in rows] == ["to mark", "to mark", "check"]
+    _, first, second = (out / "marking.html").read_text("utf-8").split("<section")
+    assert "released in e28f1ec" in first and "<h3>Ann" in first and "<h3>Bob" in second
+
+
 def test_a_damaged_note_of_what_was_set_is_named(graded, out, tmp_path, capsys):
     graded(WEEK_1)
     (out / "assignment.json").write_text(json.dumps({"set": [], "editions": [{}]}), "utf-8")

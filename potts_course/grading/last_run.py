@@ -1,17 +1,13 @@
-"""grades.csv, and what has changed since the last run wrote it. No mark depends on an old one."""
+"""What the last run wrote in grades.csv, and what has changed since. No mark depends on it."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from .scores import CHECK, MARKED, Score
-from .sheets import Row, heading, read_sheet, write_sheet
+from .sheets import Row, heading, read_sheet
 
 GRADES = "grades.csv"
-
-
-def write_grades(out: Path, scores: list[Score], *, semicolons: bool) -> None:
-    write_sheet(out / GRADES, (), [score.row() for score in scores], semicolons=semicolons)
 
 
 def read_grades(out: Path) -> dict[str, Row]:
