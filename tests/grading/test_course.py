@@ -63,10 +63,11 @@ def test_feedback_on_homework_says_what_was_wrong_unfinished_or_untouched(graded
     begun.set("def scores", "def scores(h, J, s, i):\n    z = h[i]\n    return ...")
     renamed = Paper(lab="01").add("def scores", "def my_scores(h, J, s, i):\n    return h[i]")
     renamed.set("tutor.from_the_joint.check", "def from_the_joint(p)\n    return p")
+    renamed.set("five_neighbours", "probability_up = odds = ...")
     rows = graded({"Ann.ipynb": begun, "Bob.ipynb": renamed})
     ann, bob = (page(out, row) for row in rows)
     assert ann.count("Not attempted.") == 1 and "nor a slip that this check knows" in ann
-    assert ann.count("Your code gives no answer.") == 1
+    assert "still ends in" in ann and bob.count("Your code gives no answer.") == 1
     assert "Not attempted." not in bob and "No answer was found." in bob
     assert "raised SyntaxError" in rows[1]["check"] and ".py" not in rows[1]["check"]
 
