@@ -17,7 +17,7 @@
     if (control === widget) event.preventDefault(); // the room follows a link, and the copy follows the room
     const { value, checked } = control;
     const deed = { place: [widgets().indexOf(widget), controls(widget).indexOf(control)], type, value, checked };
-    if (control !== widget) deeds.push(deed);
+    if (!isCopy) deeds.push(deed);
     (isCopy ? parent.opener : speaker?.length ? speaker[0] : null)?.postMessage({ pottsDeeds: [deed] }, "*");
   }
   function repeat({ place: [widget, control], type, value, checked }) {
@@ -45,6 +45,7 @@
   });
 
   let leaving = false;
+  let inStep = !isCopy; // a new copy first waits for all that has been done
   addEventListener("message", async ({ data, source }) => {
     if (!source || !(isCopy ? source === parent.opener : source.parent?.opener === window)) return;
     if (data?.pottsRoom) {
@@ -61,9 +62,9 @@
       tell("connect", { url: location.href.split("#")[0] });
     } else if (data?.pottsCopyReady) {
       tellSlide();
-      if (source === speaker[0]) source.postMessage({ pottsDeeds: deeds }, "*");
-    } else if (data?.pottsDeeds) {
-      deeds.push(...data.pottsDeeds);
+      if (source === speaker[0]) source.postMessage({ pottsDeeds: deeds, all: true }, "*");
+    } else if (data?.pottsDeeds && (inStep ||= data.all)) {
+      deeds.push(...data.pottsDeeds.filter(({ place }) => place[1])); // but no link
       for (const deed of data.pottsDeeds) queue = queue.then(() => repeat(deed)).then(pottsLoaded);
     } else if (data?.includes?.('"heartbeat"')) {
       for (let k = 0; k < source.length; k++) source[k].postMessage({ pottsRoom: location.href }, "*");

@@ -130,7 +130,8 @@ pottsParsed.then(() => {
   function goBack() {
     const [id, share] = JSON.parse(storage("getItem", "#place")) ?? [];
     const section = named(`#${id}`);
-    if (!section || section.closest(".veiled")) return;
+    if (!section) return;
+    if (section.closest(".veiled")) return note.scrollIntoView({ block: "center", behavior: "instant" });
     const { top, height } = section.getBoundingClientRect();
     scrollBy({ top: top + share * height, behavior: "instant" });
   }
@@ -145,7 +146,8 @@ pottsParsed.then(() => {
   const open = () => (sought ? arrive() : goBack());
   let begun = false;
   for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, () => (begun = true), { once: true });
-  sought = named(location.hash) ?? found;
+  const isReturn = performance.getEntriesByType("navigation")[0].type !== "navigate"; // a reload, or Back
+  sought = isReturn ? null : (named(location.hash) ?? found);
   veil();
   open();
   window.pottsPage = typeset.then(() => begun || open());
