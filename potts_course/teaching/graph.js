@@ -96,7 +96,7 @@ function render({ model, el }) {
     for (const button of buttons) button.setAttribute("aria-pressed", button.dataset.role === mode);
     notice.textContent = scene.notice;
     status.replaceChildren(
-      ...["question", "verdict", "information"].map((key) => html("p", { class: key }, scene[key])),
+      ...["question", "verdict", "information"].map((key) => html("div", { class: key }, scene[key])),
     );
     paths.replaceChildren(...scene.paths.map((path) => drawPath(path, lines)));
     note.textContent = scene.note;

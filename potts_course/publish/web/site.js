@@ -46,6 +46,7 @@ pottsParsed.then(() => {
   // What is cut at the right can look whole, as 0.05 does without its last digits. So it says so, and takes the focus.
   const scrollers = all("pre, .math, .output.text_html, .pst-scrollable-table-container");
   function markCuts() {
+    scrollers.forEach((part) => part.classList.remove("cut")); // its label changes what is measured
     const cuts = scrollers.map((part) => part.scrollWidth > part.clientWidth + 1);
     scrollers.forEach((part, k) => {
       if (part.classList.toggle("cut", cuts[k])) part.tabIndex = 0;

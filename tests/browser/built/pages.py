@@ -126,7 +126,10 @@ def assert_links_arrive(article):
     for link in set(article.locator("a[href]").evaluate_all("all => all.map(link => link.href)")):
         if (address := urlsplit(link)).scheme == "file":
             target = Path(url2pathname(address.path)).read_bytes()
-            assert not address.fragment or f'id="{address.fragment}"'.encode() in target, link
+            if address.fragment.startswith("/"):  # a slide, counted from 0
+                assert not target or int(address.fragment[1:]) < target.count(b"<section"), link
+            elif address.fragment:
+                assert f'id="{address.fragment}"'.encode() in target, link
 
 
 @on_lesson("00")

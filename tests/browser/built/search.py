@@ -28,7 +28,8 @@ def bold_terms(path):
         text = " ".join(reading.sources(reading.read(ROOT / path), "markdown"))
     else:
         text = (ROOT / path).read_text(encoding="utf-8")
-    return {term for term in re.findall(r"\*\*([\w\s'-]+)\*\*", text) if term.strip("_ ")}
+    prose = re.sub(r"```.*?```|`[^`]*`", "`", text, flags=re.S)
+    return {term for term in prose.split("**")[1::2] if re.search("[A-Za-z]", term)}
 
 
 @pytest.mark.parametrize("path", PAGES, ids=reading.name)

@@ -1,5 +1,7 @@
 """Working the recorded widgets of a page, as its reader would."""
 
+import re
+
 from playwright.sync_api import expect
 
 from potts_course.exercises import missing_spin
@@ -40,7 +42,7 @@ def work_explorer(form, site):
     key = ",".join(map(str, [grid.far_end(first), *(axis.start for axis in others)]))
     file, caption = site.data(address)[key]
     expect(form.locator("[role=status]")).to_contain_text(caption)
-    assert form.locator("image").last.get_attribute("href").endswith(file or parts["image"])
+    expect(form.locator("image").last).to_have_attribute("href", re.compile(file or parts["image"]))
 
 
 def work_exercise(form, notebook):
