@@ -12,6 +12,8 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 # On a new machine this builds matplotlib's font cache, whose notice would fail a notebook's output.
 import matplotlib.font_manager  # noqa: E402, F401
 
+NO_GEMMI = "" if find_spec("gemmi") else "the protein lab needs gemmi, which is not installed"
+
 collect_ignore_glob = [
     "labs/solutions/earlier/*",
     "tests/*.ipynb",
@@ -31,20 +33,18 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         slow = bool(item.get_closest_marker("slow"))
         item.extra_keyword_matches |= notebooks_of(item.nodeid, slow=slow)
+        if NO_GEMMI and "protein_contacts" in item.nodeid:
+            item.add_marker(pytest.mark.skip(NO_GEMMI))
     if not config.getoption("--style"):
         items[:] = [item for item in items if not item.get_closest_marker("style")]
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
-    """Where the protein lab's package has no wheel, what needs it is skipped, and says why."""
+    """Any other test that turns out to need gemmi is skipped too, where there is none."""
     report = yield
-    if (
-        report.failed
-        and not find_spec("gemmi")
-        and "needs the package gemmi" in report.longreprtext
-    ):
-        report.outcome, report.longrepr = "skipped", (str(item.path), 0, "gemmi is not installed")
+    if NO_GEMMI and "needs the package gemmi" in report.longreprtext:
+        report.outcome, report.longrepr = "skipped", (str(item.path), 0, NO_GEMMI)
     return report
 
 

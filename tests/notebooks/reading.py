@@ -46,6 +46,5 @@ def exercises(notebook):
             fold = below.source.partition("<summary>Solution</summary>")[2].split("</details>")[0]
             code = re.findall(r"```python\n(.*?)```", fold, re.S)
             assert code, f"no folded solution follows the exercise:\n{cell.source}"
-            assert "<summary>Hint" in below.source, f"no hint follows the exercise:\n{cell.source}"
             found.append((ast.unparse(ast.parse(cell.source).body[-1]), "\n".join(code)))
     return found

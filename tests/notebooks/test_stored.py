@@ -61,6 +61,8 @@ def test_lesson_has_all_its_parts(path):
     assert re.search(r"\*\*(Exact|Stated|Heuristic)", prose.partition("## What we established")[2])
     assert re.search(r"### Exercise \d+ .*on paper", prose)
     assert len(reading.exercises(notebook)) == prose.count("### Exercise ") >= 3
+    solved = [text for text in reading.sources(notebook, "markdown") if ">Solution<" in text]
+    assert [text for text in solved if "<summary>Hint" not in text] == []
 
 
 @pytest.mark.style

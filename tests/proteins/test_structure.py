@@ -9,6 +9,8 @@ import pytest
 from tests.proteins import toy
 from utils import proteins
 
+gemmi = pytest.importorskip("gemmi")
+
 BACKBONE = np.array([toy.place(k) for k in range(30)])
 
 
@@ -175,7 +177,6 @@ def test_what_programs_write_gives_the_distances_of_a_clean_file(read, text):
 
 def test_mmcif_needs_only_the_columns_that_say_which_atom_is_where(read):
     needed = {"label_atom_id", "label_comp_id", "Cartn_x", "Cartn_y", "Cartn_z"}
-    gemmi = pytest.importorskip("gemmi")
     columns = gemmi.cif.read_string(MMCIF)[0].get_mmcif_category("_atom_site.", raw=True)
     columns["label_seq_id"], spare = columns["auth_seq_id"], columns.keys() - needed
     for left_out in [*({name} for name in spare), spare - {"label_seq_id"}]:
@@ -186,7 +187,6 @@ def test_mmcif_needs_only_the_columns_that_say_which_atom_is_where(read):
 
 
 def test_an_atom_with_unknown_or_dummy_coordinates_is_missing(read):
-    gemmi = pytest.importorskip("gemmi")
     block = gemmi.cif.read_string(MMCIF)[0]
     columns = block.get_mmcif_category("_atom_site.", raw=True)
     columns["Cartn_x"][0] = "?"
