@@ -188,3 +188,17 @@ def test_catching_up_goes_on_behind_another_notebook_and_stops_when_interrupted(
     other = driver.cell_with(page, "not to be run")
     expect(other).to_be_visible()
     expect(other.locator(".jp-InputPrompt")).to_have_text("[ ]:")
+
+
+def test_a_save_that_waits_its_turn_does_not_empty_a_notebook_that_is_closed_meanwhile(desk):
+    desk.cut(FIRST_LESSON, r"import start_here")
+    given = desk.read(FIRST_LESSON)["cells"]
+    desk.open(FIRST_LESSON, kernel=False)
+    desk.page.evaluate(
+        """async () => {
+            const view = jupyterapp.shell.currentWidget;
+            view.context.save().then(() => view.dispose());
+            await view.context.save().then(() => view.context.save());
+        }"""
+    )
+    assert [c["id"] for c in desk.read(FIRST_LESSON)["cells"]] == [c["id"] for c in given]

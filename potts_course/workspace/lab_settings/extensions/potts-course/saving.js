@@ -13,7 +13,9 @@ export function join({ context, content: notebook }, { app }) {
 
 function saverOf(context, app) {
   // Saves take turns. If two overlap, JupyterLab mistakes the first for another program's.
-  const save = context.save.bind(context);
+  // One whose turn comes after the notebook has closed would find no cells to write.
+  const saveNow = context.save.bind(context);
+  const save = () => (context.isDisposed ? undefined : saveNow());
   let lastSave = Promise.resolve();
   context.save = () => (lastSave = lastSave.then(save, save));
 
