@@ -20,7 +20,7 @@ from potts_course.workspace.folder import unrun
 from .hand_edits import would_lose
 from .handout_folder import refresh
 from .rebuild import unexecuted_notebooks
-from .release import Release, changes, held, listed, releasable
+from .release import Release, changes, exactly, held, listed, options_for, releasable
 
 README = Path(__file__).with_name("handout_readme.md")
 INSTRUCTORS_ONLY = (PACKAGE / "grading", PACKAGE / "publish")
@@ -50,10 +50,13 @@ def write_handout(folder: Path, release: Release, *, key: str = "") -> list[str]
     holds = "every notebook" if after.files >= set(releasable()) else listed(after.files)
     solved = f"the folded solutions of {listed(after.solved)}" if after.solved else "no solutions"
     names = {path.stem for path in after.files}
+    undo = f"That is everything. If you forgot an option, run it again with: {options_for(before)}"
+    is_drastic = before.files and before != after and release == exactly([], None)
     return [
         f"The handout is in {folder}, {'with' if key else 'without'} a class key.",
         f"It holds {holds}, with {solved}.",
         *changes(before, after),
+        *([undo] if is_drastic else []),
         *kept,
         *dict.fromkeys(
             _out_of_step(path, twin)

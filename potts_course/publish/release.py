@@ -75,6 +75,13 @@ def changes(before: Release, after: Release) -> Iterator[str]:
         yield "Nothing is newly released, revealed or withdrawn."
 
 
+def options_for(release: Release) -> str:
+    """Return the options of `handout` that give this release anew."""
+    unsolved = listed(release.files - release.solved)
+    bare = f" --without-solutions {unsolved}" if unsolved else ""
+    return f"--only {listed(release.files)}{bare}".replace(",", "")
+
+
 def listed(paths: frozenset[Path]) -> str:
     return ", ".join(path.stem for path in sorted(paths))
 

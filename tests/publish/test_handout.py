@@ -270,7 +270,9 @@ def test_a_term_is_released_in_parts_into_a_git_repository(tmp_path, capsys, mon
     said = release("--add", "02", "03")[1]
     assert "released: 02_pseudolikelihood, 03_factored_attention, sheet_1." in said
     assert [name for name, held in notebooks().items() if "```python" in held] == ["01_missi"]
-    assert "Nothing is newly released" in release("--add")[1]
+    before, undo = notebooks(), re.search("forgot an option.*: (.*)", release()[1])[1]
+    assert "Solutions withdrawn: 00_start_here, 02" in release(*undo.split())[1]
+    assert "Nothing is newly released" in release("--add")[1] and notebooks() == before
     assert_links_work(folder)
     assert "does not have 04_gauge_freedom yet" in release("--solutions", "4")[1]
     assert "one kind or the other" in release("--week", "3", "--without-solutions")[1]
