@@ -21,6 +21,7 @@ from .work import Work
 
 FEEDBACK = "feedback"
 _NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)?$", re.I)  # browsers add these endings
+_FEWER = "has fewer answers than an earlier one, and was not marked"
 
 
 @dataclass
@@ -129,7 +130,8 @@ def collect(handed: list[Handed], reader: Reader, roster: Roster | None = None) 
 def _entries(owner: Owner, files: list[Handed], reader: Reader) -> list[Entry]:
     """Of each assignment, take the copy with most answers, and then the latest.
 
-    An untouched notebook counts only if all are so: a whole work folder may be handed in.
+    An untouched notebook counts only if all are so: a whole work folder may be handed in. What a
+    platform's later export replaces is no rival. Elsewhere, two students may share a file's name.
     """
     found = {file: reader.read(file) for file in files}
     works = {file: work for file, work in found.items() if isinstance(work, Work)}
@@ -145,8 +147,13 @@ def _entries(owner: Owner, files: list[Handed], reader: Reader) -> list[Entry]:
     entries = []
     for name in sorted({works[file].assignment.name for file in begun}):
         best, *rest = (file for file in copies if works[file].assignment.name == name)
+        later = [file for file in rest if latest[file.source] > latest[best.source]]
+        rest = [f for f in rest if f not in later and (f.source == best.source or not owner.number)]
         helpers = _helpers(best, works[best], list(others), reader.store)
         entries.append(Entry(owner, best, works[best], {f: works[f] for f in rest}, helpers))
+        for file in (file for file in later if works[file].content):
+            entries[-1].notes.append(f"A later copy, {file.path}, {_FEWER}.")
+            entries[-1].flags.append(f"The later copy in {Path(file.source).name} {_FEWER}.")
     used = {file for entry in entries for file in entry.helpers.values()}
     used |= {file for file in others if entries and _is_empty(file, reader.store)}
     for entry in (entries := entries or [Entry(owner)]):

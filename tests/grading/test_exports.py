@@ -183,6 +183,22 @@ def test_a_resubmission_from_elsewhere_is_a_copy_and_from_the_same_place_a_repla
     assert steps(row) == {"plant": 2} and "Other work" in row["check"]
 
 
+def test_a_later_export_replaces_an_earlier_one_unless_it_has_fewer_answers(tmp_path, out):
+    def export(name, *answered):
+        files = {f"{ANN}/a.ipynb": Paper("ab1").solve(*answered)}
+        (row,) = grade(hand_in(tmp_path / name, files), out)
+        return row
+
+    export("monday", "plant")
+    fuller = export("tuesday", "plant", "excess-loss")
+    assert (len(steps(fuller)), fuller["check"], fuller["notes"]) == (2, "", "")
+    row = export("wednesday", "family-distance")
+    assert steps(row) == steps(fuller) and "later copy in wednesday has fewer" in row["check"]
+    assert "has fewer answers" in page(out, row) and "monday" not in row["check"]
+    row = export("tuesday", "family-distance")  # the manual's way to have it marked
+    assert (steps(row), row["check"]) == ({"family-distance": 3}, "")
+
+
 def test_grading_the_first_export_again_does_not_undo_a_resubmission(graded, tmp_path, out):
     graded({"Ann/a.ipynb": DONE})
     late = grade(
