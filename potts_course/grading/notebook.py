@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from potts_course.cells import is_as_given
-from potts_course.teaching.edition import Edition, recognised, stamped
+from potts_course.teaching.edition import KEY, Edition, recognised, stamped
 from potts_course.teaching.record import Record, read_records
 
 from .statements import Statement, statements
@@ -29,6 +29,7 @@ class Cell:
     texts: tuple[str, ...] = ()
     pictures: tuple[Picture, ...] = ()
     error: str = ""
+    begun_in: str = ""  # the digest of an edition, if `start --updates` carried it from there
 
 
 @dataclass(frozen=True)
@@ -77,16 +78,18 @@ def _cell(number: int, raw: Any, figures: bool) -> Cell:
     outputs = raw.get("outputs") or []
     shown = [output.get("data") or {"text/plain": output.get("text", "")} for output in outputs]
     pasted = {name: _picture(data) for name, data in (raw.get("attachments") or {}).items()}
+    metadata = raw.get("metadata") or {}
     return Cell(
         number,
         str(raw["cell_type"]),
         _text(raw["source"]),
-        str(((raw.get("metadata") or {}).get("nbgrader") or {}).get("grade_id", "")),
+        str((metadata.get("nbgrader") or {}).get("grade_id", "")),
         is_as_given(raw),
         {name: picture for name, picture in pasted.items() if picture},
         tuple(_text(data.get("text/plain", ""))[:5000] for data in shown if not _picture(data)),
         tuple(filter(None, map(_picture, shown))) if figures else (),
         next((str(output["ename"]) for output in outputs if "ename" in output), ""),
+        str(metadata.get(KEY, "")),
     )
 
 

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from potts_course.teaching.prose import text_of
 from utils.storage import write_whole
 
-from .assignments import Assignment, Question, Test
+from .assignments import Assignment, Question, Test, read_assignments
 from .class_page import CLASS_PAGE, class_page
 from .entries import FEEDBACK, Entry
 from .notebook import PICTURE_TYPES, read_notebook
@@ -105,9 +105,22 @@ def _marking(out: Path, entries: list[Entry], answers: Written, store: Store) ->
             shown = sorted(exhibits, key=lambda e: (not start < e.cell < end, e.rank, e.cell))
             paper = {"entry": entry, "ruling": ruling, "exhibits": shown, "files": files}
             paper["answer"] = _answer(entry, question, store)
+            paper["earlier"] = _earlier_schemes(work, question)
             papers[work.assignment, question] += [] if ruling.status == BLANK else [paper]
             start = end
     return PAGES.get_template(MARKING).render(papers={k: v for k, v in papers.items() if v})
+
+
+def _earlier_schemes(work: Work, question: Question) -> dict[str, str]:
+    """Return the scheme of each release in which an answer was begun, if it is another."""
+    begun_in = {cell.begun_in for cell in work.answer(question.name)}
+    return {
+        lab.release: asked.scheme
+        for lab in read_assignments()
+        for asked in lab.questions
+        if lab.release and lab.edition.digest in begun_in
+        if asked.name == question.name and asked.scheme != question.scheme
+    }
 
 
 def _exhibits(out: Path, entry: Entry, store: Store) -> list[Exhibit]:
