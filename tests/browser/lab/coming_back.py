@@ -190,7 +190,7 @@ def test_catching_up_goes_on_behind_another_notebook_and_stops_when_interrupted(
     expect(other.locator(".jp-InputPrompt")).to_have_text("[ ]:")
 
 
-def test_a_save_that_waits_its_turn_does_not_empty_a_notebook_that_is_closed_meanwhile(desk):
+def test_a_save_that_waits_its_turn_is_dropped_when_its_notebook_closes(desk):
     desk.cut(FIRST_LESSON, r"import start_here")
     given = desk.read(FIRST_LESSON)["cells"]
     desk.open(FIRST_LESSON, kernel=False)
@@ -202,3 +202,4 @@ def test_a_save_that_waits_its_turn_does_not_empty_a_notebook_that_is_closed_mea
         }"""
     )
     assert [c["id"] for c in desk.read(FIRST_LESSON)["cells"]] == [c["id"] for c in given]
+    expect(desk.page.locator(".jp-Dialog")).to_have_count(0)

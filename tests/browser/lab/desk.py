@@ -18,7 +18,14 @@ OPEN = """async ([path, kernel]) => {
     await panel.context.ready;
     await panel.revealed;
 }"""
-CLOSE_ALL = "[...window.jupyterapp?.shell.widgets('main') ?? []].forEach(view => view.dispose())"
+# A save that is cut short leaves a dialog open, so let it end, and let no other begin.
+CLOSE_ALL = """async () => {
+    for (const view of [...window.jupyterapp?.shell.widgets("main") ?? []]) {
+        if (view.context) view.context._save = async () => {};
+        await view.context?.save();
+        view.dispose();
+    }
+}"""
 # ipywidgets throws this for a notebook that is opened with no kernel, as only these tests do.
 NO_KERNEL = re.compile(r"reading 'kernel'.*\n.*jupyterlab-manager")
 

@@ -13,7 +13,7 @@ export function join({ context, content: notebook }, { app }) {
 
 function saverOf(context, app) {
   // Saves take turns. If two overlap, JupyterLab mistakes the first for another program's.
-  // One whose turn comes after the notebook has closed would find no cells to write.
+  // One whose turn comes after the notebook has closed would end in a dialog of error.
   const saveNow = context.save.bind(context);
   const save = () => (context.isDisposed ? undefined : saveNow());
   let lastSave = Promise.resolve();
