@@ -19,7 +19,7 @@ from utils.identity import course_key, plain_id
 from . import front_end
 from .card import NEUTRAL, RIGHT, WRONG, text_to_html
 from .edition import Task
-from .notebook_copy import Cell, NotebookCopy, read_cells
+from .notebook_copy import Cell, NotebookCopy, read_cells, typed_ids
 from .prose import ELSEWHERE, is_prose
 from .step import last_shown
 from .summary import Summary
@@ -128,6 +128,11 @@ class HandIn:
         if not code[code.rfind(f"tutor.{task.name}.check(") :].startswith(call):
             cure = f"End your answer with `{task.call}`, since marks go to the names in that line."
             return Item(task.title, "missing", cure)
+        if not copy.parses(task):
+            return Item(task.title, "missing", "Its cell has a syntax error. Run it to see where.")
+        if names := copy.changed_below(task):
+            cure = "and the last version is marked. Give that one another name, or check it too."
+            return Item(task.title, "missing", f"`{names[0]}` is changed further down, {cure}")
         verdict = self._shown(task.name)
         item = _step_item(task.title, verdict)
         if item.state == "ready" and not is_fresh:
@@ -138,7 +143,18 @@ class HandIn:
 
 
 def id_item(student_id: object) -> Item:
-    """Return the line about the id of a lab that gives each student a problem of their own."""
+    """Return the line about the id of a lab that gives each student a problem of their own.
+
+    A marker reads the id from the page, so every id there must be the one that the cells ran with.
+    """
+    if notebook := front_end.this_notebook():
+        typed = typed_ids(cell.source for cell in read_cells(notebook) if cell.kind == "code")
+        if set(map(plain_id, typed)) != {plain_id(str(student_id))}:
+            says = " and ".join(f"`{text}`" for text in typed) or "no id in plain quotes"
+            cure = "Type yours once, between the quotes at the top, and run all the cells."
+            return Item(
+                "Your id", "missing", f"Python has `{student_id}`, and the page has {says}. {cure}"
+            )
     if plain_id(str(student_id)) == EXAMPLE_ID:
         return Item(
             "Your id",

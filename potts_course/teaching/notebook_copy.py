@@ -1,6 +1,8 @@
 """A student's copy of a notebook, held against what its edition asks."""
 
+import ast
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -30,6 +32,21 @@ def read_cells(notebook: dict[str, Any]) -> list[Cell]:
         return Cell(kind, source, role.get("grade_id", ""), cell.get("id", ""), is_own)
 
     return list(map(read, notebook["cells"]))
+
+
+def typed_ids(code: Iterable[str]) -> list[str]:
+    """Return each plain string or number that is assigned to `student_id`, from the top down.
+
+    >>> typed_ids(["student_id = ' ab1'", "# student_id = 'cd2'", "student_id = 34"])
+    ['ab1', '34']
+    """
+    found = []
+    for tree in (parsed(source) for source in code if "student_id" in source):
+        for node in tree.body if tree else ():
+            match node:
+                case ast.Assign([ast.Name("student_id")], ast.Constant(str() | int() as value)):
+                    found.append(str(value).strip())
+    return found
 
 
 @dataclass(frozen=True)
@@ -72,7 +89,27 @@ class NotebookCopy:
         check = self.record.checks.get(task.name)
         if not (check and check.passed and self.holds(task)):
             return False
-        its_cells = (
-            c for c in self.cells if c.kind == "code" and f".{task.name}.check" in c.source
-        )
-        return check.latest != "correct" or not any(parsed(cell.source) for cell in its_cells)
+        return check.latest != "correct" or not self.parses(task)
+
+    def changed_below(self, task: Task) -> list[str]:
+        """Return the names in an exercise's check that are given new values further down."""
+        trees = (parsed(cell.source) for cell in self.cells if cell.kind == "code")
+        given: set[str] = set()
+        changed: set[str] = set()
+        for statement in (node for tree in trees if tree for node in tree.body):
+            if isinstance(statement, ast.FunctionDef):
+                changed.add(statement.name)
+                continue
+            for node in ast.walk(statement):
+                if isinstance(getattr(node, "ctx", None), ast.Store):
+                    changed.add(re.split(r"\W", ast.unparse(node))[0])  # x[0] = 1 changes x
+                elif isinstance(node, ast.Call) and (
+                    ast.unparse(node.func) == f"tutor.{task.name}.check"
+                ):
+                    given, changed = set(map(ast.unparse, node.args)), set()
+        return sorted(given & changed)
+
+    def parses(self, task: Task) -> bool:
+        """Whether Python can read a cell that checks this exercise."""
+        code = (cell.source for cell in self.cells if cell.kind == "code")
+        return any(parsed(source) for source in code if f".{task.name}.check" in source)

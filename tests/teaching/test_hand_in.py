@@ -103,10 +103,10 @@ def test_each_part_that_is_wanting_is_named(lab, session):
     [
         lambda s: s.cells[1].update(source="student_id = 'b'"),
         lambda s: (s.cells[1].update(source="student_id = 'b'"), s.run("student_id = 'b'")),
-        lambda s: s.cells[2].update(source=HALF.replace(":", "")),
+        lambda s: s.cells[2].update(source=HALF.replace("2", "3")),
         lambda s: s.cells.pop(1),
         lambda s: s.cells.insert(3, s.cells.pop(1)),
-        lambda s: s.cells.insert(3, new_cell("code", "half = None")),
+        lambda s: s.cells.insert(3, new_cell("code", "other = None")),
         lambda s: s.run("helper = 1"),
     ],
 )
@@ -114,6 +114,44 @@ def test_no_pass_is_vouched_for_once_the_page_and_the_kernel_differ(session, cha
     change(session)
     session.save()
     assert session.states() == ["unknown", "unknown", "ready", "missing"]
+
+
+def test_a_step_with_a_syntax_error_is_named(lab, session):
+    session.cells[2]["source"] = HALF.replace(":", "")
+    assert session.states()[0] == "missing" and "syntax error" in repr(lab.hand_in())
+
+
+@pytest.mark.parametrize(
+    ("top", "bottom", "words"),
+    [
+        ("student_id = 'a'", "student_id = 'A '  # student_id = 'b'", "`a`, with"),
+        ("student_id = 'b'", "", "Python has `a`, and the page has `b`."),
+        ("student_id = 'b'", "student_id = 'a'", "the page has `b` and `a`."),
+        ("student_id = 'a'", "x = 1; student_id = 7", "the page has `a` and `7`."),
+        ("student_id = input()", "", "no id in plain quotes"),
+    ],
+)
+def test_every_id_on_the_page_must_be_the_one_that_ran(session, top, bottom, words):
+    session.cells[1]["source"], session.cells[-1]["source"] = top, bottom
+    item = id_item("a")
+    assert words in item.remark and (item.state == "ready") == ("page" not in item.remark)
+
+
+@pytest.mark.parametrize(
+    ("below", "state"),
+    [
+        ("half = None", "missing"),
+        ("def half(x):\n    return x", "missing"),
+        ("half.note = 1", "missing"),
+        ("def other(x):\n    half = x / 2", "ready"),
+        ("one = half(2)", "ready"),
+        (HALF, "ready"),
+    ],
+)
+def test_an_answer_that_is_changed_below_its_check_is_not_vouched_for(session, below, state):
+    session.cells[-1]["source"] = below
+    session.run_all()
+    assert session.states()[0] == state
 
 
 def test_text_needs_no_new_run_but_must_be_saved(session):
