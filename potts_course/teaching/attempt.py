@@ -114,15 +114,32 @@ class Attempt:
         k = self._simplest(self.misses)
         simplest = self.found[k], self.wanted[k], self.comparison.cases[k]
         mine, right, case = self._illustrated() or simplest
-        names, opening = self.exercise.parts, ""
+        names = self.exercise.parts
         good = [name for n, name in enumerate(names) if self.credits[:, n].min() == 1]
-        if good:
-            bad = next(n for n, name in enumerate(names) if name not in good)
-            opening = f"Right so far: {' and '.join(good)}. Now for {names[bad]}. "
+        named = {name: self._slip_in(n) for n, name in enumerate(names) if name not in good}
+        opening = f"Right so far: {' and '.join(good)}. " if good else ""
+        opening += "".join(f"In {name}, you {slip}. " for name, slip in named.items() if slip)
+        if opening:
+            if all(named.values()):
+                return opening.rstrip()
+            bad = next(names.index(name) for name, slip in named.items() if not slip)
+            opening += f"Now for {names[bad]}. "
             if bad < len(mine):
                 mine, right = [mine[bad]], [right[bad]]
         values = explain.wrong_values(mine, right, len(self.misses), len(self.calls))
         return opening + values + explain.the_input(self.function, case)
+
+    def _slip_in(self, n: int) -> str:
+        """Return the name of what spoils part n on every input, if that still earns some credit."""
+        found, cases = self._part(self.found, n), range(len(self.calls))
+        if self.credits[:, n].min() == 0:
+            return ""
+        for m, mistake in enumerate(self.exercise.mistakes):
+            theirs = self._part([self._answer_of(m, k) for k in cases], n)
+            if mistake.credit and not self.comparison.misses(found, theirs):
+                return mistake.name
+        slip = slips.general_slip(found, self._part(self.wanted, n), self.comparison)
+        return slip.name if slip else ""
 
     def _illustrated(self) -> tuple[Answer, Answer, Case] | None:
         """Return the answer found, a right one and the illustration, if the two differ."""

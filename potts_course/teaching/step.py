@@ -62,8 +62,12 @@ class Step:
         if verdict.status == "correct" and marks < self.points:
             marks.reason = "This passes the visible check, but fails on most other inputs."
         if self.exercise.parts:
-            earned = zip(shares * self.points / len(shares), self.exercise.parts, strict=True)
-            what = ", ".join(f"{name} ({points:g})" for points, name in earned if points)
+            each = self.points / len(shares)
+            what = ", ".join(
+                f"{name} ({share * each:g}{'' if share == 1 else f' of {each:g}, as nearly right'})"
+                for share, name in zip(shares, self.exercise.parts, strict=True)
+                if share
+            )
         elif usual.min() == 1:
             what = "being right on most inputs"
         else:

@@ -133,6 +133,19 @@ def test_a_study_with_one_wrong_table_keeps_the_marks_of_the_other_two():
     assert marks.reason.endswith("is for the tensor errors (2), the held-out losses (2).")
 
 
+@pytest.mark.parametrize(
+    ("slip", "name"),
+    [
+        (lambda *given: tutor._study(*given, error=tutor._raw_error), "skipped the gauge"),
+        (lambda *given: (lambda e, *rest: (e.round(2), *rest))(*tutor._study(*given)), "rounded"),
+    ],
+)
+def test_a_table_that_earns_a_part_mark_has_its_slip_named(slip, name):
+    verdict = tutor.study.exercise.judge(lambda *given: (*(t := slip(*given))[:2], 0 * t[2]))
+    assert f"In the tensor errors, you {name}" in verdict.message
+    assert "Now for the excess losses." in verdict.message
+
+
 def test_a_study_that_draws_its_own_rows_is_told_so():
     def study(pattern, strengths, sizes, penalty, held_out_size, draw):
         given = pattern, strengths, sizes, penalty, held_out_size

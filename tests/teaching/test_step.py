@@ -63,6 +63,15 @@ def test_marks_carry_their_reason_and_what_a_grader_needs():
     assert slip.reason.startswith("Nearly. Rows.\nThe part mark is for") and slip.mistake == "rows"
 
 
+def test_each_part_says_why_it_earns_less_than_all():
+    mistakes = (Mistake(lambda J: (J + 1, J), "One.", name="added one"),)
+    pair = replace(GAUGE.exercise, truth=lambda J: (J, J), mistakes=mistakes, parts=("A", "B"))
+    assert Step(pair, points=4).grade(lambda J: (J + 1, J.T)).reason == (
+        "Not yet. In A, you added one. In B, you swapped two axes.\n"
+        "The part mark is for A (1 of 2, as nearly right), B (1 of 2, as nearly right)."
+    )
+
+
 def test_two_mistakes_with_one_message_keep_their_own_credit():
     mistakes = (Mistake(lambda J: J, "No.", credit=0.25), Mistake(lambda J: J.T, "No.", credit=0))
     step = Step(replace(GAUGE.exercise, mistakes=mistakes), points=4)
