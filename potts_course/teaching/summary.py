@@ -14,7 +14,7 @@ from .notebook_copy import Cell, NotebookCopy, read_cells
 from .prediction import Prediction
 from .record import PROGRESS_PAGE, Check, Choice, Record
 
-_GREY, _OPEN, _FURTHER = "#888888", "○", "Going further"
+_GREY, _OPEN, _BROKEN, _FURTHER = "#888888", "○", "!", "Going further"
 _SECTIONS = {"prediction": "Predictions", "exercise": "Exercises", "written": "Written answers"}
 
 
@@ -134,8 +134,8 @@ class Report:
         left = [task for task in tasks if not copy.is_done(task)]
         if not all(task.optional for task in left):
             rest = f"That leaves {len(left)}, marked {_OPEN} below."
-        elif broken := sum(map(copy.is_broken, tasks)):
-            rest = f"But your latest version of {broken} does not pass."
+        elif any(map(copy.is_broken, tasks)):
+            rest = f"But what is marked {_BROKEN} below no longer passes."
         else:
             rest = "The core is finished, and the rest is optional." if left else "Nothing is left."
         counts = f"Predictions made: {len(made)} of {len(edition.predictions)}{right}. "
@@ -177,13 +177,15 @@ def _exercise(task: Task, check: Check | None, is_broken: bool) -> _Line:
         return _Line(name, _OPEN, WRONG, subject, f"Tried, and not passed yet.{met}")
     if not check.passed:
         return _Line(name, "✓", NEUTRAL, subject, f"Recorded, to be marked later.{met}")
-    since = " Your latest version does not pass." if is_broken else ""
-    return _Line(name, "✓", RIGHT, subject, f"Passed.{since}{met}")
+    if is_broken:
+        return _Line(name, _BROKEN, WRONG, subject, f"Passed once, but no longer does.{met}")
+    return _Line(name, "✓", RIGHT, subject, f"Passed.{met}")
 
 
 def _section(title: str, lines: list[_Line]) -> str:
     def row(line: _Line) -> str:
-        is_linked = line.mark == _OPEN and front_end.request_note()  # the extension follows these
+        # Only the extension follows these links.
+        is_linked = line.mark in (_OPEN, _BROKEN) and front_end.request_note()
         link = f' <a href="#potts-{line.name}">Go there</a>' if is_linked else ""
         cell = f'<pre style="padding: 0.4em">{escape(line.to_paste)}</pre>'
         return (

@@ -98,7 +98,7 @@ def test_the_summary_counts_passes_names_mistakes_and_says_what_is_left(tutor):
         "Where you stand. Predictions made: 1 of 1 (0 right at the first try). "
         "Exercises done: 1 of 2. That leaves 1, marked ○ below.",
         "Two heads? You chose “1/2”. The answer is “1/4”.",
-        "`half` Passed. Your latest version does not pass. Mistakes on the way: doubled.",
+        "`half` Passed once, but no longer does. Mistakes on the way: doubled.",
         "`third` Not attempted yet.",
     ]
 
@@ -162,7 +162,7 @@ def test_a_task_stays_open_whatever_became_of_its_cell(tutor, monkeypatch, line,
 def test_a_pass_whose_cell_now_has_a_syntax_error_is_not_called_finished(tutor, monkeypatch):
     show(monkeypatch, [("code", "x = 1\ntutor.half.check(x)")], since=lambda s: s.replace("1", "("))
     tutor.half.check(0.5)
-    assert "But your latest version of 1 does not pass." in repr(tutor.summary())
+    assert "But what is marked ! below no longer passes." in repr(tutor.summary())
 
 
 def test_without_the_extension_the_outputs_carry_the_record_to_the_next_kernel(tmp_path):
