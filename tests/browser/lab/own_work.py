@@ -57,5 +57,5 @@ def test_a_lab_is_ready_only_while_the_page_is_what_has_run(desk):
 
     step.locator(".cm-content").fill(solved.replace("):", ")", 1))  # and it is not run
     run(asking)
-    expect(check).to_contain_text("Passed when it was last checked.")
+    expect(check).to_contain_text("Its cell has a syntax error.")
     expect(check.locator("strong")).to_contain_text("Not ready yet")
