@@ -53,7 +53,9 @@ def build_site(out: Path | None = None, *, coarse: bool = False) -> Path:
     (out / ".nojekyll").touch()  # GitHub Pages would leave out folders that start with _
     for path, recording in sorted(recordings.items()):
         if recording.left_still:
-            print(f"{path.stem}: its explorers are still pictures, without the weights.")
+            print(
+                f"{path.stem}: its explorers are still pictures, without the weights or a package."
+            )
     return out
 
 

@@ -126,6 +126,13 @@ def test_without_the_weights_a_lesson_keeps_its_predictions_and_says_why(
     assert "potts-figure" in deck and "potts-prediction" in deck and "potts-explorer" not in deck
 
 
+def test_a_missing_package_leaves_a_figure_still_and_stops_no_deck(tmp_path):
+    imports = f"{IMPORTS}\nfrom utils.proteins.packages import MissingPackage"
+    lack = "raise MissingPackage('gemmi')"
+    recording, page = record_deck(tmp_path, [imports, lack, "figures.chain_explorer(K)"], [lack])
+    assert recording.left_still == {2} and "This output is missing" in page
+
+
 def test_a_folder_that_holds_something_else_is_left_alone(tmp_path):
     (tmp_path / "index.html").write_text("mine", encoding="utf-8")
     with pytest.raises(ValueError, match="something other than a site"):

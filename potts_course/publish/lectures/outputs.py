@@ -7,14 +7,12 @@ from typing import Any
 from IPython.core.formatters import DisplayFormatter
 from nbformat import NotebookNode
 
-from utils.language import WeightsUnavailable
-
 from ..recording import cells
-from ..recording.notebook import Recording, code_of
+from ..recording.notebook import UNAVAILABLE, Recording, code_of
 from ..recording.store import Recorded, Store, still
 from .source import MARKDOWN, Cell, Slide
 
-NO_WEIGHTS = "This output is missing, since the site was built without the transformer's weights."
+LEFT_OUT = "This output is missing, since the site was built without a download that it needs."
 
 
 def figure_call(source: str) -> str:
@@ -37,7 +35,7 @@ def run_deck(
     names = cells.imported(code.values())
     in_lesson = {figure_call(source): number for number, source in reversed(code.items())}
     in_lesson.pop("", None)
-    shown, no_weights = [], False
+    shown, lacking = [], False
     for cell in _cells(slides):
         try:
             number = in_lesson.get(figure_call(cell.source))
@@ -49,13 +47,13 @@ def run_deck(
                 shown.append(_from_bundle(lesson.cells[number].outputs[-1].data, store))
         except Exception as error:
             # A later cell may fail for want of a name that the first one was to define.
-            no_weights |= isinstance(error, WeightsUnavailable)
-            if not no_weights:
+            lacking |= isinstance(error, UNAVAILABLE)
+            if not lacking:
                 raise ValueError(
                     f"The deck {store.name} failed in this cell:\n{cell.source}\n"
                     f"{type(error).__name__}: {error}"
                 ) from error
-            shown.append([Recorded("pointer", {"text": NO_WEIGHTS})])
+            shown.append([Recorded("pointer", {"text": LEFT_OUT})])
     return shown
 
 

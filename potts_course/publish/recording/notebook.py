@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from nbformat import NotebookNode
 
 from utils.language import WeightsUnavailable
+from utils.proteins.packages import MissingPackage
 
 from . import cells
 from .store import Recorded, Store
 
+UNAVAILABLE = (WeightsUnavailable, MissingPackage)  # the site is built all the same
+
 
 @dataclass(frozen=True)
 class Recording:
-    """The widgets by the number of their cell, and the cells that lacked the weights."""
+    """The widgets by the number of their cell, and the cells that lacked a download."""
 
     widgets: dict[int, Recorded]
     left_still: set[int]
@@ -48,7 +51,7 @@ def record_notebook(
                 del waiting[0]
             if widget := cells.record_widget(cells.run(source, names)[0], store, coarse=coarse):
                 widgets[number] = widget
-        except WeightsUnavailable:
+        except UNAVAILABLE:
             left_still.add(number)
         except Exception as error:
             raise ValueError(
