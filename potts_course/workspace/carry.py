@@ -5,6 +5,7 @@ from copy import deepcopy
 from typing import Any
 
 from potts_course.cells import Cell, is_as_given, text
+from potts_course.teaching import edition
 from potts_course.teaching.record import KEY, as_stored, read_records
 
 NOTE = "# Carried over from your earlier copy. The cell above is its corrected version.\n"
@@ -17,12 +18,14 @@ def carry_answers(theirs: dict[str, Any], corrected: dict[str, Any]) -> int:
     A changed cell takes the place of its original. Where that original was itself corrected, the
     student's code goes just below the new version, so that neither is lost. An added cell follows
     the cell that it followed before. The record of predictions and checks comes along too.
+    Each text notes the edition in which it was begun, so that a marker is shown that one's scheme.
     """
     cells: list[Cell] = corrected["cells"]
     given = {text(cell) for cell in cells}
     places = {mark: k for k, cell in enumerate(cells) for mark in _landmarks(cell)}
     after: dict[int, list[Cell]] = {k: [] for k in range(-1, len(cells))}
     place, filled, carried = -1, set(), 0
+    digest = found.digest if (found := edition.edition_of(theirs)) else ""
     for cell in theirs["cells"]:
         mark = next((mark for mark in _landmarks(cell) if mark in places), None)
         untouched = is_as_given(cell) or text(cell) in given
@@ -33,12 +36,14 @@ def carry_answers(theirs: dict[str, Any], corrected: dict[str, Any]) -> int:
         carried += 1
         work = {key: deepcopy(cell[key]) for key in ("source", "attachments") if key in cell}
         kind = cell.get("cell_type", "raw")
+        begun_in = (cell.get("metadata") or {}).get(edition.KEY, digest)
+        note = {edition.KEY: begun_in} if kind == "markdown" else {}
         is_answer = mark and (kind == "markdown" or cell.get("id") == cells[place]["id"])
         if is_answer and place not in filled and kind == cells[place]["cell_type"]:
-            cells[place].update(work)
+            cells[place].update(work, metadata=cells[place].get("metadata", {}) | note)
             filled.add(place)
             continue
-        added = {"cell_type": kind, "id": f"carried-{carried}", "metadata": {}} | work
+        added = {"cell_type": kind, "id": f"carried-{carried}", "metadata": note} | work
         if kind == "code":
             added |= {"outputs": [], "execution_count": None}
             if mark and place not in filled and not text(cell).startswith((NOTE, "%%")):
