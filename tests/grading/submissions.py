@@ -108,6 +108,11 @@ class Paper:
         return Work(recognise(notebook, read_assignments()), notebook)
 
 
+def points(lesson):
+    """A lecturer may add exercises to their copy, so no test counts on their number."""
+    return int(Paper(lab=lesson).work().assignment.edition.points)
+
+
 def by_effort(job):
     """Stand in for a kernel, where marks are not what is tested: each step that is begun passes."""
     begun = {test.name: bool(job.work.code_for(test)) for test in job.work.assignment.tests}

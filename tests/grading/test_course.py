@@ -6,7 +6,7 @@ import pytest
 
 from potts_course.exercises import missing_spin
 from potts_course.masters import secret_lines
-from tests.grading.submissions import Paper, master, page, steps, true_causes
+from tests.grading.submissions import Paper, master, page, points, steps, true_causes
 from utils.identity import KEY_VARIABLE
 
 pytestmark = pytest.mark.slow
@@ -46,8 +46,8 @@ def test_a_wrong_id_or_key_shows_the_marks_on_the_problem_that_was_solved(
 
 
 def test_a_lesson_is_marked_by_its_own_checks_however_they_were_called(graded, out):
-    paper = Paper(lab="01").set("five_neighbours", "tutor.five_neighbours.check(27 / 28)")
-    paper.solve("from_the_joint")
+    paper = Paper(lab="01").solve()
+    paper.set("five_neighbours", "tutor.five_neighbours.check(27 / 28)")
     slip = (
         "def scores(h, J, s, i):\n    return -h[i] - sum(J[i, j, :, s[j]] for j in range(len(s)))"
     )
@@ -66,7 +66,8 @@ def test_feedback_on_homework_says_what_was_wrong_unfinished_or_untouched(graded
     renamed.set("five_neighbours", "probability_up = odds = ...")
     rows = graded({"Ann.ipynb": begun, "Bob.ipynb": renamed})
     ann, bob = (page(out, row) for row in rows)
-    assert ann.count("Not attempted.") == 1 and "nor a slip that this check knows" in ann
+    assert ann.count("Not attempted.") == points("01") - 2
+    assert "nor a slip that this check knows" in ann
     assert "still ends in" in ann and bob.count("Your code gives no answer.") == 1
     assert "Not attempted." not in bob and "No answer was found." in bob
     assert "raised SyntaxError" in rows[1]["check"] and ".py" not in rows[1]["check"]

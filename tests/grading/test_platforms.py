@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from potts_course.grading.roster import read_roster
-from tests.grading.submissions import Paper, page, run, save, table, zipped
+from tests.grading.submissions import Paper, page, points, run, save, table, zipped
 
 pytestmark = pytest.mark.usefixtures("no_kernel")
 
@@ -224,7 +224,7 @@ def test_notebooks_that_were_not_set_count_only_once_a_total_is_set(graded, out,
         "until you set this row's total" in graded(files, "--only", "2", roster=MOODLE)[0]["check"]
     )
     first, *rest = (row | {"reason": "Seen."} for row in table(out / "adjustments.csv"))
-    for total, mark in [("", ""), ("0", "0.00"), ("1.5", "20.00")]:
+    for total, mark in [("", ""), ("0", "0.00"), (str(points("01") / 2), "20.00")]:
         save(out / "adjustments.csv", [first | {"set to": total}, *rest])
         assert graded(files, "--only", "2", roster=MOODLE)[0]["status"] == "marked"
         assert uploaded(out, "moodle.csv")[0][3][4] == mark

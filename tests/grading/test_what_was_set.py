@@ -10,12 +10,14 @@ from potts_course.grading import result_cache, what_was_set
 from potts_course.grading.assignments import from_stored, read_assignments
 from potts_course.material import ROOT
 from potts_course.teaching.edition import KEY, Task
-from tests.grading.submissions import Paper, grade, hand_in, run, steps
+from potts_course.workspace.carry import carry_answers
+from tests.grading.submissions import Paper, grade, hand_in, points, run, steps
 
 pytestmark = pytest.mark.usefixtures("no_kernel")
 
 WEEK_1 = {f"{name}/01.ipynb": Paper(lab="01").solve() for name in ("Ann", "Bob")}
 WEEK_2 = {"Ann/02.ipynb": Paper(lab="02").solve()}
+POINTS = str(points("01"))
 EXTRA = Task("exercise", "extra", "Exercise 4", points=1, call="tutor.extra.check(extra)")
 
 
@@ -60,10 +62,10 @@ def test_a_late_whole_folder_joins_once_the_instructor_says_that_it_belongs(grad
 def test_what_was_set_stays_so_as_more_comes_in_until_it_is_named_anew(graded, capsys):
     graded(WEEK_1 | WEEK_2)
     assert graded({"Bob/02.ipynb": WEEK_2["Ann/02.ipynb"]})[0]["check"] == ""
-    assert capsys.readouterr().out.count("What was set: 01_missing_spin (3 points).") == 2
+    assert capsys.readouterr().out.count(f"What was set: 01_missing_spin ({POINTS} points).") == 2
     graded({}, "--only", "01", "02")
     graded({})
-    assert capsys.readouterr().out.count("(3 points) + 02_pseudolikelihood") == 2
+    assert capsys.readouterr().out.count("points) + 02_pseudolikelihood") == 2
 
 
 @pytest.mark.parametrize("runs_before", [0, 1])
@@ -72,7 +74,8 @@ def test_an_exercise_that_was_added_later_costs_nobody_a_mark(graded, monkeypatc
         graded(WEEK_1)
     edit_the_course(monkeypatch, "01_missing_spin", lambda tasks: [*tasks, EXTRA])
     rows = graded(WEEK_1 | {"Cat/01.ipynb": Paper(lab="01").solve()})
-    assert {(row["status"], row["total"], row["out of"]) for row in rows} == {("marked", "3", "3")}
+    marks = {(row["status"], row["total"], row["out of"]) for row in rows}
+    assert marks == {("marked", POINTS, POINTS)}
 
 
 def test_a_lab_keeps_the_points_that_it_was_first_marked_with(graded, monkeypatch):
@@ -88,7 +91,7 @@ def test_a_student_cannot_change_what_was_set_in_their_own_metadata(graded, othe
     stamp = paper.notebook.metadata[KEY]
     stamp["tasks"] = [task | {"points": 50} for task in stamp["tasks"] if task["name"] == "scores"]
     row = graded(others | {"Abe/01.ipynb": paper})[0]
-    assert (row["total"], row["out of"]) == ("1", "3") and "did not ask for" in row["check"]
+    assert (row["total"], row["out of"]) == ("1", POINTS) and "did not ask for" in row["check"]
 
 
 def test_each_edition_of_a_lab_has_its_own_scheme_and_an_account_in_both_is_flagged(graded, out):
@@ -103,6 +106,24 @@ def test_each_edition_of_a_lab_has_its_own_scheme_and_an_account_in_both_is_flag
     assert [row["status"] for row in rows] == ["to mark", "to mark", "check"]
     _, first, second = (out / "marking.html").read_text("utf-8").split("<section")
     assert "released in e28f1ec" in first and "<h3>Ann" in first and "<h3>Bob" in second
+
+
+def test_an_account_that_was_carried_over_is_shown_with_the_scheme_that_it_was_begun_for(
+    graded, out
+):
+    old = Paper(lab="earlier/e28f1ec/protein_contacts").set("account", "One head loses.")
+    new = Paper(lab="protein_contacts").set("account", "The strangers decide.")
+    files = {}
+    for name, paper in {"Ann": old, "Bob": new}.items():
+        notebook = json.loads(paper.bytes())
+        for _ in range(2):  # a later correction is carried too
+            theirs, notebook = notebook, json.loads(Paper(lab="protein_contacts").bytes())
+            carry_answers(theirs, notebook)
+        files[f"{name}/a.ipynb"] = json.dumps(notebook).encode()
+    graded(files)
+    _, ann, bob = (out / "marking.html").read_text("utf-8").split("<article")
+    assert "released in e28f1ec" in ann and "argued from held-out loss" in ann
+    assert "e28f1ec" not in bob
 
 
 def test_a_damaged_note_of_what_was_set_is_named(graded, out, tmp_path, capsys):
