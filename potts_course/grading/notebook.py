@@ -1,6 +1,5 @@
 """What marking needs of a submitted notebook. No schema is checked: editors differ."""
 
-import ast
 import json
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,6 +7,7 @@ from typing import Any
 
 from potts_course.cells import is_as_given
 from potts_course.teaching.edition import KEY, Edition, recognised, stamped
+from potts_course.teaching.notebook_copy import typed_ids
 from potts_course.teaching.record import Record, read_records
 
 from .statements import Statement, statements
@@ -47,12 +47,8 @@ class Notebook:
     @cached_property
     def typed_id(self) -> str:
         """The last id that is assigned as a plain string or number."""
-        found = ""
-        for statement in self.code:
-            if ID_NAME in statement.binds:
-                match ast.parse(statement.code).body:
-                    case [ast.Assign(value=ast.Constant(value=str() | int() as value))]:
-                        found = _text(str(value)).strip()
+        ids = typed_ids(statement.code for statement in self.code)
+        found = _text(ids[-1]) if ids else ""
         return found if found.isprintable() else ""
 
 
