@@ -14,9 +14,7 @@ _TIMEOUT = "for each statement and each test (default: %(default)s)"
 
 
 def add_to(commands: Any) -> None:
-    grade = commands.add_parser(
-        "grade", help="mark a folder or zip of labs or lessons", epilog=_RISK
-    )
+    grade = commands.add_parser("grade", help="mark a class's labs or lessons", epilog=_RISK)
     add = grade.add_argument
     add("source", metavar="DIR", type=user_path, help="the folder or zip")
     add("--out", required=True, type=user_path, help="the folder for this assignment's results")

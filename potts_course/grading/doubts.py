@@ -46,12 +46,9 @@ def _files(entry: Entry) -> Iterator[str]:
             yield "Moodle lists this as a draft, which the student has not submitted."
     if (file := entry.file) and (work := entry.work):
         # The same account in two editions of a lab may have been written for either's scheme.
-        own = work.content, work.notebook.typed_id, work.assignment
-        if rivals := [
-            other.path
-            for other, w in entry.other_copies.items()
-            if w.content and (w.content, w.notebook.typed_id, w.assignment) != own
-        ]:
+        copies = {file: work} | {f: w for f, w in entry.other_copies.items() if w.content}
+        holds = {f: (w.content, w.notebook.typed_id, w.assignment) for f, w in copies.items()}
+        if rivals := [other.path for other in holds if holds[other] != holds[file]]:
             yield (
                 f"{file.path} was marked, as the fullest or latest copy. Other work, perhaps "
                 f"another student's, is in {_some(rivals)}."

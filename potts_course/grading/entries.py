@@ -21,7 +21,6 @@ from .work import Work
 
 FEEDBACK = "feedback"
 _NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)?$", re.I)  # browsers add these endings
-_FEWER = "has fewer answers than an earlier one, and was not marked"
 
 
 @dataclass
@@ -95,9 +94,7 @@ class Reader:
 
     def read(self, file: Handed) -> Work | str:
         """Return the work in a file, or why it has none, in words that follow the file's name."""
-        if file.problem:
-            return file.problem
-        if file.digest not in self._found:
+        if not file.problem and file.digest not in self._found:
             try:
                 notebook = read_notebook(self.store.read(file))
                 known = recognise(notebook, self.assignments)
@@ -107,7 +104,7 @@ class Reader:
                 if not _NOTEBOOK.search(file.parts[-1]):
                     return "is not a notebook"
                 self._found[file.digest] = str(error)
-        return self._found[file.digest]
+        return file.problem or self._found[file.digest]
 
 
 def collect(handed: list[Handed], reader: Reader, roster: Roster | None = None) -> list[Entry]:
@@ -151,9 +148,9 @@ def _entries(owner: Owner, files: list[Handed], reader: Reader) -> list[Entry]:
         rest = [f for f in rest if f not in later and (f.source == best.source or not owner.number)]
         helpers = _helpers(best, works[best], list(others), reader.store)
         entries.append(Entry(owner, best, works[best], {f: works[f] for f in rest}, helpers))
-        for file in (file for file in later if works[file].content):
-            entries[-1].notes.append(f"A later copy, {file.path}, {_FEWER}.")
-            entries[-1].flags.append(f"The later copy in {Path(file.source).name} {_FEWER}.")
+        for source in sorted({Path(file.source).name for file in later if works[file].content}):
+            entries[-1].notes += ["A later copy has fewer answers, and was not marked."]
+            entries[-1].flags += [f"The later copy in {source} has fewer answers, so is unmarked."]
     used = {file for entry in entries for file in entry.helpers.values()}
     used |= {file for file in others if entries and _is_empty(file, reader.store)}
     for entry in (entries := entries or [Entry(owner)]):

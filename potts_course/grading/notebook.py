@@ -48,8 +48,7 @@ class Notebook:
     def typed_id(self) -> str:
         """The last id that is assigned as a plain string or number."""
         ids = typed_ids(statement.code for statement in self.code)
-        found = _text(ids[-1]) if ids else ""
-        return found if found.isprintable() else ""
+        return ids[-1] if ids and ids[-1].isprintable() else ""
 
 
 def read_notebook(content: bytes, *, figures: bool = False) -> Notebook:

@@ -60,11 +60,10 @@ def write_pages(
 
 
 def _feedback(score: Score, store: Store, recorded: str) -> str:
-    code, texts = {}, {}
+    code, texts, page = {}, {}, PAGES.get_template("feedback.html")
     if work := score.entry.work:
         code = {test.name: _code(work, test) for test in work.assignment.tests}
         texts = {q.name: _answer(score.entry, q, store) for q in work.assignment.questions}
-    page = PAGES.get_template("feedback.html")
     return page.render(score=score, entry=score.entry, code=code, texts=texts, recorded=recorded)
 
 
@@ -92,6 +91,7 @@ def _answer(entry: Entry, question: Question, store: Store) -> Markup:
 def _marking(out: Path, entries: list[Entry], answers: Written, store: Store) -> str:
     """Put each question's answers together, each beside its writer's own evidence."""
     papers: dict[tuple[Assignment, Question], list[dict[str, Any]]] = defaultdict(list)
+    earlier = [lab for lab in read_assignments() if lab.release]
     for entry in entries:
         if not (work := entry.work) or not work.assignment.questions:
             continue
@@ -105,22 +105,11 @@ def _marking(out: Path, entries: list[Entry], answers: Written, store: Store) ->
             shown = sorted(exhibits, key=lambda e: (not start < e.cell < end, e.rank, e.cell))
             paper = {"entry": entry, "ruling": ruling, "exhibits": shown, "files": files}
             paper["answer"] = _answer(entry, question, store)
-            paper["earlier"] = _earlier_schemes(work, question)
+            begun_in = {cell.begun_in for cell in work.answer(question.name)}
+            paper["begun_in"] = [a for a in earlier if a.edition.digest in begun_in]
             papers[work.assignment, question] += [] if ruling.status == BLANK else [paper]
             start = end
     return PAGES.get_template(MARKING).render(papers={k: v for k, v in papers.items() if v})
-
-
-def _earlier_schemes(work: Work, question: Question) -> dict[str, str]:
-    """Return the scheme of each release in which an answer was begun, if it is another."""
-    begun_in = {cell.begun_in for cell in work.answer(question.name)}
-    return {
-        lab.release: asked.scheme
-        for lab in read_assignments()
-        for asked in lab.questions
-        if lab.release and lab.edition.digest in begun_in
-        if asked.name == question.name and asked.scheme != question.scheme
-    }
 
 
 def _exhibits(out: Path, entry: Entry, store: Store) -> list[Exhibit]:
