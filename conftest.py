@@ -19,6 +19,7 @@ collect_ignore_glob = [
     "tests/*.ipynb",
     "tests/benchmarks/*",
     "tests/derived/*",
+    *(["utils/proteins/coordinates.py", "utils/proteins/matching.py"] if NO_GEMMI else []),
 ]
 
 

@@ -75,6 +75,6 @@ def test_an_installed_course_opens_whole_and_runs(page, tmp_path, source):
         expect(page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')).to_have_count(0)
 
     doctor = subprocess.run([command, "doctor"], cwd=tmp_path, capture_output=True)
-    assert doctor.returncode == 0, doctor.stdout
+    assert doctor.returncode == 0, doctor.stdout.decode()
     data = "from utils import proteins; assert all(f.is_file() for f in proteins.dhfr_files())"
     subprocess.run([command.with_name("python"), "-c", data], cwd=tmp_path, check=True)

@@ -279,7 +279,7 @@ ANSWERS = {
         (softmax(3 * log(3) * np.array([2, 0, 1]) / 3)[0], RIGHT),
         (0.692, RIGHT),
         (log(2), UNNAMED),
-        (0.7, UNNAMED),
+        (0.7, "rounded the result"),
         (0.667, "counted votes"),
         (0.963, "left out the weights"),
     ],
