@@ -147,7 +147,7 @@ def test_a_folder_too_deep_for_windows_is_refused_before_anything_is_installed(m
 @pytest.mark.skipif(os.name == "nt", reason="it would send Ctrl-C to the tests' own console")
 def test_on_windows_ctrl_c_leaves_the_command_time_to_shut_down():
     command = """import time
-try: print(flush=True); time.sleep(60)
+try: print(flush=True); [time.sleep(0.1) for _ in range(600)]
 except KeyboardInterrupt: time.sleep(0.6); print('in good order')"""
     code = "import run, sys; run.ON_WINDOWS = True; run.become(sys.argv[1:])"
     words = [sys.executable, "-c", code, sys.executable, "-c", command]
