@@ -11,7 +11,7 @@ window.pottsSearch = {
       .replace(/(?<=[iy])z(?=[aei])/g, "s")
       .replace(/tre(?=s? )/g, "ter")
       .replace(/tred /g, "tered ")
-      .replace(/ll(?=ed |ing )/g, "l"),
+      .replace(/ll(?=ed |ings? )/g, "l"),
 
   // Matches these words in a row, with any ending. A stem keeps five letters, so "Ising" is not "is".
   pattern(query) {

@@ -51,8 +51,8 @@ def test_a_search_puts_the_lesson_first(search, query, lesson):
 
 
 def test_a_search_takes_either_spelling_and_no_word_for_another(search):
-    british = search("colour", "neighbours", "normalised", "labelled")
-    assert all(british) and british == search("color", "neighbors", "normalized", "labeled")
+    british = search("colour", "neighbours", "normalised", "labellings")
+    assert all(british) and british == search("color", "neighbors", "normalized", "labelings")
     assert search("xylophones", "gauge xylophones", "?", "(") == [[]] * 4
     assert len(search("Ising")[0]) < len(search("is")[0]) / 2
 
