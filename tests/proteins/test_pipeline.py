@@ -59,6 +59,8 @@ def test_an_empty_name_means_no_structure(files):
 @pytest.mark.parametrize("judged", [False, True])
 def test_last_cell_of_the_lab_gives_a_figure_and_the_planted_pairs(files, judged, monkeypatch):
     monkeypatch.chdir(files[0].parent)
+    if judged:
+        pytest.importorskip("gemmi")
     shown = run_last_cell("family.fa", "shape.cif" if judged else None)
     assert shown[0].png.startswith(b"\x89PNG")
     text = (files[0].parent / "ranked_pairs.csv").read_text(encoding="utf-8")
