@@ -13,6 +13,10 @@ from .edition import Edition, Task, was_given
 from .prose import parsed, sort_prose, text_of
 from .record import Record
 
+# The methods with which a list, a dictionary or an array changes itself.
+_IN_PLACE = {"update", "setdefault", "append", "extend", "insert", "remove", "pop", "popitem"}
+_IN_PLACE |= {"clear", "sort", "reverse", "fill"}
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -101,7 +105,8 @@ class NotebookCopy:
                 changed.add(statement.name)
                 continue
             for node in ast.walk(statement):
-                if isinstance(getattr(node, "ctx", None), ast.Store):
+                is_set = isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
+                if is_set or getattr(node, "attr", "") in _IN_PLACE:
                     changed.add(re.split(r"\W", ast.unparse(node))[0])  # x[0] = 1 changes x
                 elif isinstance(node, ast.Call) and (
                     ast.unparse(node.func) == f"tutor.{task.name}.check"
