@@ -1,5 +1,6 @@
 """An endless supply of d-separation questions, each put as a prediction and then explained."""
 
+from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
@@ -19,12 +20,19 @@ YES, NO = "d-separated", "not d-separated"
 Question = tuple[nx.DiGraph, str, str, list[str]]
 
 
-def random_question(rng: np.random.Generator) -> Question:
+def questions(rng: np.random.Generator) -> Iterator[Question]:
+    """Of every four, two are d-separated. So even a class that takes three meets both answers."""
+    while True:
+        for separated in rng.permutation([True, True, False, False]):
+            yield random_question(rng, bool(separated))
+
+
+def random_question(rng: np.random.Generator, separated: bool | None = None) -> Question:
     """Return a graph, two nodes with no edge between them, and the observed nodes.
 
-    The answer is drawn first, so that guessing scores a half. Some path has a collider on it.
+    The answer is given, or else drawn first. Some path has a collider on it.
     """
-    separated = rng.random() < 0.5
+    separated = rng.random() < 0.5 if separated is None else separated
     while True:
         order = [str(name) for name in rng.permutation(list("abcdef"[: rng.integers(5, 7)]))]
         graph = nx.from_edgelist(
@@ -64,11 +72,11 @@ class Drill:
     """One question at a time. The score counts first answers."""
 
     def __init__(self, *, seed: Seed) -> None:
-        self._rng = generator(seed)
+        self._questions = questions(generator(seed))
         self.answered = self.right = 0
         self.next = widgets.Button(description="Next question")
         self.score = widgets.Label()
-        question = graph, x, y, given = random_question(self._rng)
+        question = graph, x, y, given = next(self._questions)
         self.graph = ClickableGraph(graph, x, y, given=given, locked=True)
         self.widget = widgets.VBox().add_class("potts-drill")
         self._footer = widgets.HBox([self.next, self.score])
@@ -89,7 +97,7 @@ class Drill:
 
     def _advance(self, _button: object) -> None:
         old = self.ballot.widget
-        question = graph, x, y, given = random_question(self._rng)
+        question = graph, x, y, given = next(self._questions)
         self.graph.show(graph, x, y, given=given, locked=True)
         self._ask(question)
         for part in (*old.children, old):

@@ -10,6 +10,7 @@ from utils.validation import Array
 
 BENDS = (0, 25, -25, 45, -45, 70, -70, 100, -100, 140, -140)
 CLEARANCE = 10  # between an edge and a node that it has nothing to do with
+APART = 10  # between the tips of two arrows, or they read as one
 CORNERS = 16  # of the ring of points by which a detour goes round a node
 
 
@@ -18,14 +19,16 @@ class Edges:
 
     def __init__(self, centres: Array, radii: Array) -> None:
         self.centres, self.radii = centres, radii
+        self._tips = np.empty((0, 2))  # of the arrows that are drawn so far
 
     def between(self, tail: int, head: int, *, arrow: bool) -> dict[str, Any]:
         """Return a line from rim to rim: straight, or else bent, or else on a detour."""
         arc = self._arc(tail, head)
         curve, points = (self._detour(tail, head), 64) if arc is None else (arc, 16)
-        curve = curve[(self._distances(curve, 2)[:, [tail, head]] >= 1).all(axis=1)]
+        curve = self._trimmed(curve, tail, head)
         tip, triangle = curve[-1], []
         if arrow:
+            self._tips = np.vstack([self._tips, tip])
             curve = curve[np.linalg.norm(curve - tip, axis=1) >= 15]
             side = 0.5 * (tip - curve[-1])[::-1] * (1, -1)
             triangle = np.round([tip, curve[-1] + side, curve[-1] - side], 1).tolist()
@@ -37,16 +40,25 @@ class Edges:
         offsets = (points[:, None] - self.centres) / (self.radii + gap)
         return np.asarray(np.linalg.norm(offsets, axis=-1))
 
+    def _trimmed(self, curve: Array, tail: int, head: int) -> Array:
+        return np.asarray(curve[(self._distances(curve, 2)[:, [tail, head]] >= 1).all(axis=1)])
+
     def _arc(self, tail: int, head: int) -> Array | None:
-        """Return the least bent parabola that is clear of the other nodes, if there is one."""
+        """Return the least bent parabola that is clear of other nodes, and if it can of arrows."""
         t = np.linspace(0, 1, 200)[:, None]
         along = self.centres[head] - self.centres[tail]
         across = np.array([along[1], -along[0]]) / np.linalg.norm(along)
-        for bend in BENDS:
-            curve: Array = self.centres[tail] + t * along + 4 * t * (1 - t) * bend * across
-            if np.delete(self._distances(curve, CLEARANCE), [tail, head], 1).min(initial=1) >= 1:
-                return curve
-        return None
+        curves = (self.centres[tail] + t * along + 4 * t * (1 - t) * k * across for k in BENDS)
+
+        def is_clear(curve: Array) -> bool:
+            others = np.delete(self._distances(curve, CLEARANCE), [tail, head], 1)
+            return bool(others.min(initial=1) >= 1)
+
+        def room(curve: Array) -> float:
+            tip = self._trimmed(curve, tail, head)[-1]
+            return float(np.linalg.norm(self._tips - tip, axis=1).min(initial=APART))
+
+        return max(filter(is_clear, curves), key=room, default=None)
 
     def _detour(self, tail: int, head: int) -> Array:
         """Return the shortest way round the other nodes, as evenly spaced points."""

@@ -214,6 +214,22 @@ def test_drill_answers_agree_with_networkx_and_guessing_does_not_pay():
     assert 35 <= sum(answers) <= 65
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_the_first_three_questions_of_a_drill_have_both_answers(seed):
+    drill, answers = Drill(seed=seed), set()
+    for _ in range(3):
+        answers.add(drill.ballot.prediction.answer)
+        drill.next.click()
+    assert answers == {YES, NO}
+
+
+def test_two_arrows_into_one_node_keep_their_own_heads():
+    rng = np.random.default_rng(0)
+    for _ in range(200):
+        tips = [edge["arrow"][0] for edge in lay_out(random_question(rng)[0])["edges"]]
+        assert min(np.hypot(*np.subtract(*pair)) for pair in combinations(tips, 2)) > 6
+
+
 def test_a_drill_scores_only_first_answers():
     drill = Drill(seed=0)
     for wrong_first in (True, False):
