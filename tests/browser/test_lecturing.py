@@ -177,6 +177,7 @@ def test_each_window_follows_the_others_controls_and_the_speakers_survives_a_rel
     expect(notes).to_contain_text("note 4", timeout=driver.PATIENCE)
     expect(now.locator(".question")).to_have_text(observed)
     expect(room.locator(".question")).to_have_text(observed)
+    expect(window.locator(".timer .seconds-value")).not_to_have_text(":00")
 
 
 @pytest.mark.parametrize("clicked", ["by the speaker", "in the room"])
@@ -254,6 +255,7 @@ def test_an_answer_is_read_as_python_reads_it(screen):
     ]
     read = {text: [eval(text)] for text in same}
     read |= {"x = np.log(1)  # none": [0], "2^3 × −1": [-8], "sqrt(4) + ln(e)": [3]}
+    read |= {"25%": [0.25], "1 ÷ (1 − 3²)": [-1 / 8], "F T": [0, 1]}
     read |= {text: [0, 1] for text in ["(False, True)", "false true", "np.array([0, 1,])"]}
     read |= {"0,5": [0, 5], "2(3)": [2, 3], "": []}
     read |= {text: [None] for text in ["(1", "1 +", "K", "constructor", "(1, 2) * 2", ")", "exp"]}

@@ -82,4 +82,5 @@ def _announce_itself(view: Path) -> None:
     """
     page = view.read_text(encoding="utf-8").replace("window.opener.location", "window.location")
     ask = '<script>opener?.postMessage({ pottsViewReady: true }, "*")</script>'
-    view.write_text(page.replace("</body>", f"{ask}</body>"), encoding="utf-8")
+    bare = "<style>#upcoming-slide .label { display: none }</style>"  # it covers the slide's title
+    view.write_text(page.replace("</body>", f"{ask}{bare}</body>"), encoding="utf-8")

@@ -3,13 +3,16 @@
 function pottsNumbers(text) {
   const { log, log2, log10, exp, sqrt, tanh, cosh, sinh, abs } = Math;
   const functions = new Map(Object.entries({ ln: log, log, log2, log10, exp, sqrt, tanh, cosh, sinh, abs }));
-  const constants = new Map(Object.entries({ true: 1, false: 0, pi: Math.PI, π: Math.PI, e: Math.E }));
+  const constants = new Map(Object.entries({ true: 1, t: 1, false: 0, f: 0, pi: Math.PI, π: Math.PI, e: Math.E }));
   const words =
     text
       .toLowerCase()
       .replace(/^\s*\w+\s*=|#.*|\b(np|numpy|math)\.(array)?/g, "")
       .replace(/[−–]/g, "-")
       .replace(/[×·]/g, "*")
+      .replaceAll("÷", "/")
+      .replace(/([\d.]+)\s*%/g, "($1/100)")
+      .replace(/[²³]/g, (power) => `^${power.normalize("NFKC")}`)
       .replaceAll("**", "^")
       .match(/(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|\w+|\S/g) ?? [];
   const take = (...wanted) => wanted.includes(words[0]) && words.shift();

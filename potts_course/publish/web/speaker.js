@@ -66,6 +66,8 @@
     } else if (data?.pottsDeeds && (inStep ||= data.all)) {
       deeds.push(...data.pottsDeeds.filter(({ place }) => place[1])); // but no link
       for (const deed of data.pottsDeeds) queue = queue.then(() => repeat(deed)).then(pottsLoaded);
+    } else if (data?.includes?.('"call"')) {
+      tell("return", { callId: JSON.parse(data).callId, result: {} }); // the clock waits to hear that no pace is set
     } else if (data?.includes?.('"heartbeat"')) {
       for (let k = 0; k < source.length; k++) source[k].postMessage({ pottsRoom: location.href }, "*");
     }

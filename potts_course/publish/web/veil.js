@@ -43,18 +43,27 @@ pottsParsed.then(() => {
   // A later question could give an earlier answer away, so those under the veil are only counted.
   function listChoices(open) {
     if (!standing) return;
-    const reached = open ? predictions.slice(0, predictions.indexOf(open) + 1) : predictions;
-    const items = reached.map((box) => {
+    const tasks = all(".potts-prediction.veils, .potts-exercise");
+    const reached = open ? tasks.slice(0, tasks.indexOf(open) + 1) : tasks;
+    const items = reached.map((task) => {
       const [item, result] = ["li", "b"].map((tag) => document.createElement(tag));
-      const first = passed.get(box);
-      const right = first === box.querySelector("[data-right] span").textContent;
-      result.textContent = first ? `${right ? "Right at the first try" : "Worth another look. You chose"}: ${first}` : "Not answered.";
-      item.append(question(box), result);
+      const [name, outcome] = predictions.includes(task) ? chosen(task) : worked(task);
+      result.textContent = outcome || "Not answered.";
+      item.append(name, result);
       return item;
     });
-    const left = predictions.length - reached.length;
+    const left = tasks.length - reached.length;
     standing.querySelector(".potts-standing ol").replaceChildren(...items);
-    standing.querySelector(".left").textContent = left ? `Predictions still to come: ${left}.` : "";
+    standing.querySelector(".left").textContent = left ? `Questions still to come: ${left}.` : "";
+  }
+  function chosen(box) {
+    const first = passed.get(box);
+    const right = first === box.querySelector("[data-right] span").textContent;
+    return [question(box), first && `${right ? "Right at the first try" : "Worth another look. You chose"}: ${first}`];
+  }
+  function worked(form) {
+    const title = form.closest("section").querySelector("h2, h3, h4").textContent.replace(/ \(.*|#$/, "");
+    return [title, form.querySelector(".verdict strong")?.textContent];
   }
 
   function pass(box, choice = "") {
@@ -74,6 +83,7 @@ pottsParsed.then(() => {
     const [text = "", checked] = JSON.parse(storage("getItem", key)) ?? [];
     form.elements.answer.value = text;
     if (checked) form.check();
+    form.addEventListener("submit", veil); // which lists its verdict
     for (const type of ["input", "submit"])
       form.addEventListener(type, () => storage("setItem", key, JSON.stringify([form.elements.answer.value, type === "submit"])));
   }

@@ -37,6 +37,8 @@ def test_only_a_choice_or_a_skip_lifts_the_veil_and_a_return_finds_all_as_it_was
     paper = page.locator(".potts-exercise").first
     paper.get_by_role("textbox").fill("27/(27+1)")
     paper.get_by_role("textbox").press("Enter")
+    listed = page.locator(".potts-standing li", has_text="Exercise 1")
+    expect(listed).to_contain_text("Correct.")
     paper.evaluate("form => form.scrollIntoView({ block: 'center', behavior: 'instant' })")
 
     site.visit(page, "course/glossary")
@@ -53,6 +55,7 @@ def test_only_a_choice_or_a_skip_lifts_the_veil_and_a_return_finds_all_as_it_was
     page.get_by_role("button", name="Show the whole page").click()
     expect(checkpoints).to_be_in_viewport()
     expect(page.locator(".potts-standing li").first).to_contain_text("You chose: 3/4")
+    expect(listed).to_contain_text("Correct.")
     expect(page.get_by_text("The neighbours sum to")).to_be_hidden()
     page.locator("summary", has_text="Solution").first.click()
     expect(page.get_by_text("The neighbours sum to")).to_be_visible()

@@ -70,6 +70,8 @@ def test_a_result_opens_at_its_phrase_or_at_the_question_that_veils_it(page, sit
     expect(term).to_be_in_viewport()
 
     page.goto(f"{site.address('search')}?q=Besag")
+    icon, field = (page.locator(f"form.bd-search:visible > {tag}").first for tag in ("i", "input"))
+    assert icon.bounding_box()["x"] + icon.bounding_box()["width"] <= field.bounding_box()["x"]
     page.locator("#search-results a[href*=references]").click()
     expect(page.locator(".found")).to_contain_text("Besag")
     expect(page.locator(".found")).to_be_in_viewport()
