@@ -32,7 +32,8 @@ how_many = Prediction(
     {
         "One": "Nothing in training asks for one head to each job. Here the best head falls well "
         "short, though for some other jobs one head does nearly do it.",
-        "Two": "And both are in the same layer. Nobody designed that: it is what training left.",
+        "Two": "Swapped together they carry a little more than the sum of their shares. Both are "
+        "in one layer, and nobody designed that: it is what training left.",
         "About ten": "That would be a fair guess for a job that is shared out loosely. This one "
         "is held much more tightly.",
         "About fifty": "That is what equal shares would give. But most heads send the blank "
