@@ -99,6 +99,13 @@ def test_a_busy_hub_is_asked_again_and_the_progress_is_plain_text(hub, capsys):
     assert "model.safetensors: 100%" in capsys.readouterr().out
 
 
+def test_where_no_link_can_be_made_as_on_windows_the_download_gives_no_warning(hub, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_SYMLINKS_WARNING", False)
+    monkeypatch.setattr(os, "symlink", refuse)
+    file = language.weights_folder() / weights.PARAMETERS  # here a warning is an error
+    assert file.read_bytes() == b"whole" and not file.is_symlink()
+
+
 def test_asking_whether_the_weights_can_be_had_fetches_nothing(hub, tmp_path):
     hub.faults = iter([429])
     assert language.weights_problem() == ""

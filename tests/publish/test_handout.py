@@ -238,6 +238,7 @@ def test_an_edit_in_the_notebook_itself_goes_out_as_a_correction(clone, capsys):
     assert stamped(reading.read(clone / "handout" / lesson)).digest != built.digest
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_a_term_is_released_in_parts_into_a_git_repository(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(writer, "unexecuted_notebooks", cache(writer.unexecuted_notebooks))
     folder, key = tmp_path / "class", tmp_path / "key.txt"

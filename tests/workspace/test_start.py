@@ -2,6 +2,7 @@ import errno
 import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -39,6 +40,7 @@ def test_a_second_start_keeps_answers_and_restores_only_what_is_missing(start, c
     assert (work / LESSON).read_bytes() == b"my answers"
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_git_ignores_a_new_work_folder_but_an_existing_one_is_left_alone(start, tmp_path):
     subprocess.run(["git", "init", "-q", tmp_path], check=True)
     start()

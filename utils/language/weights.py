@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -96,7 +97,10 @@ def _from_hub(name: str, **options: Any) -> Any:
     from huggingface_hub import hf_hub_download
 
     try:
-        return hf_hub_download(REPOSITORY, name, revision=REVISION, **options)
+        with warnings.catch_warnings():
+            # On Windows it would urge a student to run as administrator, and save nothing by it.
+            warnings.filterwarnings("ignore", ".*uses symlinks by default")
+            return hf_hub_download(REPOSITORY, name, revision=REVISION, **options)
     except Exception as error:  # the hub's errors have no common base
         raise WeightsUnavailable(
             f"DistilBERT is not on this computer yet, and its download failed. {_why(error)}"
