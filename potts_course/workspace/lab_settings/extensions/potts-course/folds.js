@@ -9,8 +9,8 @@ export function join({ content: notebook, node }) {
       const cell = notebook.activeCell;
       if (allowed?.rendered) allowed = null;
       if (notebook.mode !== "edit" || !cell || cell === allowed || !holdsFolds(cell)) return;
+      goTo(notebook, cell); // first, since JupyterLab 4.6 opens the cell again while it leaves the editor
       cell.rendered = true;
-      goTo(notebook, cell);
     });
   notebook.stateChanged.connect(close);
   notebook.activeCellChanged.connect(close);
