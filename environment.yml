@@ -8,9 +8,9 @@ dependencies:
   - anywidget>=0.9.13,<1
   - biopython>=1.84
   - gemmi>=0.7.3
-  - ipykernel>=6.29,<8
+  - ipykernel>=6.29.5,<8
   - ipywidgets>=8.1.3,<9
-  - jupyterlab>=4.2,<5
+  - jupyterlab>=4.6,<5
   - matplotlib-base>=3.10.7
   - networkx>=3.3
   - numpy>=2.0

@@ -20,8 +20,8 @@ def check_extension(settings: Path = SETTINGS) -> str:
 
     reinstall = "Reinstall the course, from a fresh copy."
     lab = version("jupyterlab")
-    if not (4, 2) <= tuple(map(int, re.findall(r"\d+", lab)[:2])) < (5, 0):
-        raise RuntimeError(f"it needs JupyterLab 4.2 or a later 4.x, not {lab}. {reinstall}")
+    if not (4, 6) <= tuple(map(int, re.findall(r"\d+", lab)[:2])) < (5, 0):
+        raise RuntimeError(f"it needs JupyterLab 4.6 or a later 4.x, not {lab}. {reinstall}")
 
     folder = settings / "extensions" / NAME
     files = [*folder.glob("*.js"), *folder.glob("*.json")]

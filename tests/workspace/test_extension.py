@@ -34,7 +34,7 @@ def test_a_setting_that_switches_it_off_is_named(config):
         extension.check_extension()
 
 
-@pytest.mark.parametrize("found", ["3.6.8", "4.1.0", "5.0.0a1"])
+@pytest.mark.parametrize("found", ["3.6.8", "4.5.9", "5.0.0a1"])
 def test_a_jupyterlab_that_it_was_not_written_for_is_named(monkeypatch, found):
     monkeypatch.setattr(extension, "version", lambda _: found)
     with pytest.raises(RuntimeError, match=f"not {found}"):
