@@ -4,6 +4,29 @@ from playwright.sync_api import expect
 
 from potts_course.material import FIRST_LESSON
 
+# Its kernel is ready only once the view has gone. JupyterLab 4.6 then still lists the dead cells.
+CLOSE_AT_ONCE = """async (path) => {
+    const slow = jupyterapp.docRegistry.addWidgetExtension("Notebook", { createNew(panel) {
+        const value = new Promise((resolve) => panel.disposed.connect(() => setTimeout(resolve)));
+        Object.defineProperty(panel.sessionContext, "ready", {value});
+    }});
+    const kernelPreference = {shouldStart: false, canStart: false};
+    const panel = await jupyterapp.commands.execute("docmanager:open", {path, kernelPreference});
+    slow.dispose();
+    while (!panel.node.querySelector(".potts-veil")) await new Promise(requestAnimationFrame);
+    panel.dispose();
+    await panel.sessionContext.ready;
+    await new Promise((resolve) => setTimeout(resolve, 100));
+}"""
+
+
+def test_closing_a_notebook_before_its_kernel_has_started_is_no_fault(desk):
+    desk.cut(FIRST_LESSON, r"import start_here|\.ask\(")
+    desk.open(FIRST_LESSON, kernel=False)
+    desk.close()
+    desk.page.evaluate(CLOSE_AT_ONCE, FIRST_LESSON.as_posix())
+    assert desk.page.locator(".potts-faults p").all_inner_texts() == []
+
 
 def test_parts_fail_one_by_one_and_each_says_so(desk):
     page, faults = desk.page, desk.page.locator(".potts-faults p")

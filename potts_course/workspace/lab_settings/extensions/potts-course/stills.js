@@ -11,6 +11,7 @@ export function join(panel, lab) {
   const idOf = (output) => widgetOf(output).model_id;
 
   async function reconcile(kernel) {
+    if (panel.isDisposed) return;
     // Listed before we ask, since the reply knows nothing of widgets that come after it.
     const known = notebook.widgets.flatMap((cell) => widgetOutputs(cell).map((o) => [cell, o]));
     if (!known.length) return;
